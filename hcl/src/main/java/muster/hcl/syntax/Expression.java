@@ -1,0 +1,158 @@
+package muster.hcl.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import muster.hcl.source.SourceRange;
+import java.util.stream.Stream;
+import muster.hcl.value.Value;
+
+/** An expression as written. */
+public sealed interface Expression {
+    SourceRange range();
+
+    /** The expressions directly inside this one. */
+    List<Expression> children();
+
+    /** A number, a bool, null, or a string without interpolation. */
+    record Literal(Value value, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of();
+        }
+    }
+
+    /** A bare name, such as the {@code var} of {@code var.region}. */
+    record Name(String name, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of();
+        }
+    }
+
+    record Parentheses(Expression inner, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(inner);
+        }
+    }
+
+    record Tuple(List<Expression> items, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return items;
+        }
+    }
+
+    /** {@code { key = value }}. A bare key is a string literal here. */
+    record ObjectOf(List<Member> members, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return members.stream()
+                    .flatMap(member -> Stream.of(member.key(), member.value()))
+                    .toList();
+        }
+    }
+
+    record Member(Expression key, Expression value) {}
+
+    /** {@code target.name}. */
+    record Access(Expression target, String name, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(target);
+        }
+    }
+
+    /** {@code target[key]}, or {@code target.0}. */
+    record Index(Expression target, Expression key, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(target, key);
+        }
+    }
+
+    /** {@code target[*].rest}: {@code each} is the rest, applied to the name {@link #ELEMENT}. */
+    record Splat(Expression target, Expression each, SourceRange range) implements Expression {
+        public static final String ELEMENT = "*";
+
+        @Override
+        public List<Expression> children() {
+            return List.of(target, each);
+        }
+    }
+
+    record Call(String function, List<Expression> arguments, boolean expandsLast, SourceRange range)
+            implements Expression {
+        @Override
+        public List<Expression> children() {
+            return arguments;
+        }
+    }
+
+    record Not(Expression operand, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(operand);
+        }
+    }
+
+    record Negate(Expression operand, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(operand);
+        }
+    }
+
+    record Binary(Operator operator, Expression left, Expression right, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(left, right);
+        }
+    }
+
+    /** {@code condition ? then : otherwise}, and a template's {@code if} directive. */
+    record Conditional(Expression condition, Expression then, Expression otherwise, SourceRange range)
+            implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(condition, then, otherwise);
+        }
+    }
+
+    /** {@code for key, value in collection}. */
+    record Loop(@Nullable String keyName, String valueName, Expression collection) {}
+
+    /** Makes an object if it has a key, else a tuple. */
+    record For(
+            Loop loop,
+            @Nullable Expression key,
+            Expression value,
+            boolean groups,
+            @Nullable Expression filter,
+            SourceRange range)
+            implements Expression {
+        @Override
+        public List<Expression> children() {
+            return Stream.of(loop.collection(), key, value, filter)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+    }
+
+    /** Parts joined into a string. */
+    record Template(List<Expression> parts, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return parts;
+        }
+    }
+
+    /** A template's {@code for} directive. */
+    record Repeat(Loop loop, Expression body, SourceRange range) implements Expression {
+        @Override
+        public List<Expression> children() {
+            return List.of(loop.collection(), body);
+        }
+    }
+}
