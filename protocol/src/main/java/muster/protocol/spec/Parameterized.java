@@ -1,0 +1,15 @@
+package muster.protocol.spec;
+
+import java.util.List;
+import muster.protocol.spec.field.Copyable;
+import muster.protocol.spec.field.Keyword;
+
+public record Parameterized(Payload payload, List<String> metaRequired, List<String> metaOptional)
+        implements Copyable<Parameterized> {
+
+    public enum Payload implements Keyword {
+        OPTIONAL,
+        REQUIRED,
+        FORBIDDEN
+    }
+}

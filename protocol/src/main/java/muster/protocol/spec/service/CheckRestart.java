@@ -1,0 +1,6 @@
+package muster.protocol.spec.service;
+
+import java.time.Duration;
+import muster.protocol.spec.field.Field;
+
+public record CheckRestart(int limit, @Field(unset = true) Duration grace, boolean ignoreWarnings) {}

@@ -1,0 +1,3 @@
+package muster.protocol.spec.task;
+
+public record DispatchPayload(String file) {}

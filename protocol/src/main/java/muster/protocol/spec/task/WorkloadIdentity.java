@@ -1,0 +1,16 @@
+package muster.protocol.spec.task;
+
+import java.time.Duration;
+import java.util.List;
+import muster.protocol.spec.field.Field;
+
+public record WorkloadIdentity(
+        String name,
+        @Field(hcl = "aud") List<String> audience,
+        String changeMode,
+        String changeSignal,
+        boolean env,
+        boolean file,
+        String filepath,
+        String serviceName,
+        @Field(json = "TTL") Duration ttl) {}
