@@ -13,6 +13,7 @@
     <module>protocol</module>
     <module>hcl</module>
     <module>scheduler</module>
+    <module>persistence/cassandra</module>
     <module>persistence</module>
     <module>actors</module>
     <module>http</module>

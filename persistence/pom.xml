@@ -12,6 +12,20 @@
   <description>The ordered log, checkpoints and the cluster record in Cassandra; Kryo; the journal plugin.</description>
 
   <dependencies>
+    <!-- Only orders the build: Cassandra runs in a JVM of its own, so none of it joins this class path. -->
+    <dependency>
+      <groupId>muster</groupId>
+      <artifactId>muster-cassandra</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>muster</groupId>
       <artifactId>muster-protocol</artifactId>

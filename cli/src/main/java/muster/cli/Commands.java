@@ -1,0 +1,33 @@
+package muster.cli;
+
+import picocli.CommandLine.Command;
+import java.util.Collection;
+import muster.cli.journal.JournalCommand;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The first words that {@code muster} knows. */
+@Command(
+        name = "muster",
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Runs jobs on a fleet of machines, and can replay and explain any past state.",
+        footer = {
+            "",
+            "Try:",
+            "  muster agent -dev",
+            "  muster job run conf/jobs/hello.nomad.hcl",
+            "  muster job run -help"
+        })
+final class Commands {
+    private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(Map.ofEntries(
+            Map.entry("journal", JournalCommand.class),
+            Map.entry("version", VersionCommand.class)));
+
+    /** Reading the annotations of every command would double the start time, so only help and typos pay for it. */
+    static Collection<Class<?>> relevantTo(String firstWord) {
+        Class<?> named = BY_WORD.get(firstWord);
+        return named == null ? BY_WORD.values() : List.of(named);
+    }
+}

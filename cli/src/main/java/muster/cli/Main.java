@@ -1,0 +1,93 @@
+package muster.cli;
+
+import muster.cli.terminal.Action;
+import java.util.ArrayList;
+import muster.cli.terminal.CommandFailure;
+import java.util.List;
+import muster.cli.terminal.Terminal;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code muster} command: reads the words and flags, and runs the action they name. */
+public final class Main {
+    private static final int HELP_WIDTH = 110;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.system(), List.of(args)));
+    }
+
+    public static int run(Terminal terminal, List<String> words) {
+        List<String> args = withSingleDashes(words);
+        try {
+            ParseResult parsed = commandLine(args).parseArgs(args.toArray(String[]::new));
+            return run(terminal, parsed);
+        } catch (ParameterException e) {
+            terminal.err().println("Error: " + e.getMessage());
+            UnmatchedArgumentException.printSuggestions(e, terminal.err());
+            terminal.err().printf("Run '%s -help' for usage.%n", e.getCommandLine().getCommandSpec().qualifiedName());
+            return 1;
+        } finally {
+            terminal.out().flush();
+        }
+    }
+
+    private static int run(Terminal terminal, ParseResult parsed) {
+        List<CommandLine> path = parsed.asCommandLineList();
+        CommandLine chosen = path.get(path.size() - 1);
+        if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+            chosen.usage(terminal.out());
+            return 0;
+        }
+        if (!(chosen.getCommandSpec().userObject() instanceof Action action)) {
+            chosen.usage(terminal.err());
+            return 1;
+        }
+        try {
+            return action.run(terminal);
+        } catch (CommandFailure e) {
+            terminal.out().flush();
+            terminal.err().println("Error: " + e.getMessage());
+            return action.failureCode();
+        }
+    }
+
+    private static CommandLine commandLine(List<String> args) {
+        CommandLine root = new CommandLine(new Commands());
+        root.getCommandSpec()
+                .addOption(OptionSpec.builder("-h", "-help")
+                        .usageHelp(true)
+                        .hidden(true)
+                        .scopeType(ScopeType.INHERIT)
+                        .build());
+        Commands.relevantTo(args.isEmpty() ? "" : args.get(0)).forEach(root::addSubcommand);
+        return root.setPosixClusteredShortOptionsAllowed(false)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(34)
+                .setUsageHelpWidth(HELP_WIDTH);
+    }
+
+    /** Nomad's flags take one dash or two, and its first word may be a flag that stands for a command. */
+    private static List<String> withSingleDashes(List<String> words) {
+        List<String> args = new ArrayList<>();
+        boolean flagsEnded = false;
+        for (String word : words) {
+            flagsEnded |= word.equals("--");
+            args.add(!flagsEnded && word.startsWith("--") ? word.substring(1) : word);
+        }
+        if (args.equals(List.of("-v")) || args.equals(List.of("-version"))) {
+            return List.of("version");
+        }
+        if (!args.isEmpty() && args.get(0).equals("help")) {
+            args.remove(0);
+            args.add("-help");
+        }
+        return args;
+    }
+}

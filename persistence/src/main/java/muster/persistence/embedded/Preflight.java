@@ -1,0 +1,101 @@
+package muster.persistence.embedded;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.net.ServerSocket;
+import java.nio.file.StandardOpenOption;
+import java.util.function.Supplier;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.util.concurrent.locks.LockSupport;
+
+/** Finds in a moment what would otherwise end a start late and with a stack trace. */
+public final class Preflight {
+    /** A process that was just killed needs a moment to let go of its folder and ports. */
+    private static final Duration RELEASE_WAIT = Duration.ofSeconds(2);
+
+    private static final Duration RETRY = Duration.ofMillis(25);
+
+    private Preflight() {}
+
+    /** Why nothing can listen on this address, if so. */
+    public static Optional<String> portProblem(InetSocketAddress address) {
+        return persistent(() -> {
+            try (ServerSocket socket = new ServerSocket()) {
+                socket.setReuseAddress(true);
+                socket.bind(address);
+                return Optional.empty();
+            } catch (IOException e) {
+                return Optional.of("cannot listen on %s: %s"
+                        .formatted(JournalNode.hostAndPort(address.getAddress(), address.getPort()), reason(e)));
+            }
+        });
+    }
+
+    /** Creates the folder of {@code lockFile}, and says why it cannot be written or is taken, if so. */
+    public static Optional<String> folderProblem(Path lockFile) {
+        Path folder = requireNonNull(lockFile.toAbsolutePath().getParent());
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+            try (FileChannel file = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                return persistent(() ->
+                        canLock(file) ? Optional.empty() : Optional.of(folder + " is in use by another process"));
+            }
+        } catch (IOException e) {
+            return Optional.of("cannot write to %s: %s".formatted(folder, reason(e)));
+        } catch (UncheckedIOException e) {
+            return Optional.of("cannot lock %s: %s".formatted(lockFile, reason(e.getCause())));
+        }
+    }
+
+    /** The cause of a failed file or socket operation in words; the JDK's message is often only a path. */
+    public static String reason(@Nullable IOException failure) {
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (failure instanceof FileAlreadyExistsException) {
+            return "it is not a folder";
+        }
+        if (failure instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        String words = failure instanceof FileSystemException file
+                ? file.getReason()
+                : failure == null ? null : failure.getMessage();
+        return words == null ? String.valueOf(failure) : words.toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean canLock(FileChannel file) {
+        try {
+            return file.tryLock() != null;
+        } catch (OverlappingFileLockException e) {
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Optional<String> persistent(Supplier<Optional<String>> check) {
+        long start = System.nanoTime();
+        Optional<String> problem = check.get();
+        while (problem.isPresent() && System.nanoTime() - start < RELEASE_WAIT.toNanos()) {
+            LockSupport.parkNanos(RETRY.toNanos());
+            problem = check.get();
+        }
+        return problem;
+    }
+}
