@@ -1,12 +1,12 @@
 package muster.cli;
 
-import picocli.CommandLine.Command;
 import java.util.Collection;
-import muster.cli.journal.JournalCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import muster.cli.journal.JournalCommand;
+import picocli.CommandLine.Command;
 
 /** The first words that {@code muster} knows. */
 @Command(
@@ -21,9 +21,8 @@ import java.util.TreeMap;
             "  muster job run -help"
         })
 final class Commands {
-    private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(Map.ofEntries(
-            Map.entry("journal", JournalCommand.class),
-            Map.entry("version", VersionCommand.class)));
+    private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(
+            Map.ofEntries(Map.entry("journal", JournalCommand.class), Map.entry("version", VersionCommand.class)));
 
     /** Reading the annotations of every command would double the start time, so only help and typos pay for it. */
     static Collection<Class<?>> relevantTo(String firstWord) {

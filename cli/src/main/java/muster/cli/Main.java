@@ -1,9 +1,9 @@
 package muster.cli;
 
-import muster.cli.terminal.Action;
 import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
 import java.util.List;
+import muster.cli.terminal.Action;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,7 +30,10 @@ public final class Main {
         } catch (ParameterException e) {
             terminal.err().println("Error: " + e.getMessage());
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
-            terminal.err().printf("Run '%s -help' for usage.%n", e.getCommandLine().getCommandSpec().qualifiedName());
+            terminal.err()
+                    .printf(
+                            "Run '%s -help' for usage.%n",
+                            e.getCommandLine().getCommandSpec().qualifiedName());
             return 1;
         } finally {
             terminal.out().flush();

@@ -1,9 +1,9 @@
 package muster.cli;
 
-import picocli.CommandLine.Command;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.Installation;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
 
 @Command(name = "version", description = "Print Muster's version.")
 final class VersionCommand implements Action {

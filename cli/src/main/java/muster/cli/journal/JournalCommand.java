@@ -1,20 +1,21 @@
 package muster.cli.journal;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.terminal.Action;
-import java.util.ArrayList;
-import muster.persistence.embedded.CassandraCommand;
-import muster.cli.terminal.CommandFailure;
-import muster.cli.process.CurrentProcess;
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import muster.cli.process.CurrentProcess;
+import muster.cli.terminal.Action;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Terminal;
+import muster.persistence.embedded.CassandraCommand;
 import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.JournalStartException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import muster.cli.terminal.Terminal;
-import static java.util.Objects.requireNonNullElse;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "journal",
@@ -52,10 +53,12 @@ public final class JournalCommand implements Action {
     @Override
     public int run(Terminal terminal) {
         try {
-            JournalNode node = new JournalNode(dataDir, address, port, requireNonNullElse(storagePort, port + 1), peers);
+            JournalNode node =
+                    new JournalNode(dataDir, address, port, requireNonNullElse(storagePort, port + 1), peers);
             List<String> command = CassandraCommand.prepare(node, List.of());
             node.exposureWarning().ifPresent(warning -> terminal.err().println("Warning: " + warning));
-            terminal.out().printf("==> Starting the journal on %s; its log is %s%n", node.hostAndPort(), node.logFile());
+            terminal.out()
+                    .printf("==> Starting the journal on %s; its log is %s%n", node.hostAndPort(), node.logFile());
             CurrentProcess.become(command, node.dataDir());
             return 0;
         } catch (JournalStartException e) {

@@ -1,12 +1,12 @@
 package muster.cli.process;
 
-import muster.cli.terminal.CommandFailure;
-import java.util.List;
-import java.nio.file.Path;
 import com.sun.jna.LastErrorException;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
+import java.nio.file.Path;
+import java.util.List;
+import muster.cli.terminal.CommandFailure;
 
 /** What the JDK cannot do to its own process. */
 public final class CurrentProcess {

@@ -1,7 +1,8 @@
 package muster.cli.terminal;
 
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
 
 /** Facts about the running copy of Muster. */
 public final class Installation {

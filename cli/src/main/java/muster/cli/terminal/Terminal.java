@@ -1,12 +1,12 @@
 package muster.cli.terminal;
 
-import java.io.InputStream;
-import java.util.Map;
-import java.util.Optional;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Optional;
 
 /** A command's surroundings: its three streams and its environment. */
 public record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {

@@ -1,13 +1,13 @@
 package muster.persistence.embedded;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** Readies a node's folder and gives the command that runs it there. */
 public final class CassandraCommand {
@@ -87,7 +87,8 @@ public final class CassandraCommand {
     }
 
     private static List<String> operatorsOptions() {
-        String options = System.getenv().getOrDefault("MUSTER_JOURNAL_JAVA_OPTS", "").strip();
+        String options =
+                System.getenv().getOrDefault("MUSTER_JOURNAL_JAVA_OPTS", "").strip();
         return options.isEmpty() ? List.of() : List.of(options.split("\\s+", -1));
     }
 
@@ -96,7 +97,13 @@ public final class CassandraCommand {
                 .map(peer -> JournalNode.hostAndPort(peer, node.storagePort()))
                 .collect(Collectors.joining(","));
         String yaml = String.format(
-                Locale.ROOT, YAML, node.token(), node.address().getHostAddress(), node.port(), node.storagePort(), seeds);
+                Locale.ROOT,
+                YAML,
+                node.token(),
+                node.address().getHostAddress(),
+                node.port(),
+                node.storagePort(),
+                seeds);
         Path file = node.dataDir().resolve("cassandra.yaml");
         try {
             return Files.writeString(file, yaml);

@@ -1,14 +1,14 @@
 package muster.persistence.embedded;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.io.File;
+import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds Cassandra's jars: beside ours in an installation, or in its module's build folder in a checkout. */
 final class CassandraLibraries {

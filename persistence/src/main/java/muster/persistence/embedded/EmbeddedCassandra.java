@@ -1,20 +1,20 @@
 package muster.persistence.embedded;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A real Cassandra node in a child JVM, which ends when this process does, even by {@code kill -9}. */
 public final class EmbeddedCassandra implements AutoCloseable {

@@ -1,15 +1,15 @@
 package muster.persistence.embedded;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.Comparator;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.net.ServerSocket;
 import java.util.stream.Stream;
 
 /**

@@ -1,25 +1,26 @@
 package muster.persistence.embedded;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.Locale;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.nio.file.StandardOpenOption;
-import java.util.function.Supplier;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Finds in a moment what would otherwise end a start late and with a stack trace. */
 public final class Preflight {
@@ -52,8 +53,8 @@ public final class Preflight {
                 Files.createDirectories(folder);
             }
             try (FileChannel file = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                return persistent(() ->
-                        canLock(file) ? Optional.empty() : Optional.of(folder + " is in use by another process"));
+                return persistent(
+                        () -> canLock(file) ? Optional.empty() : Optional.of(folder + " is in use by another process"));
             }
         } catch (IOException e) {
             return Optional.of("cannot write to %s: %s".formatted(folder, reason(e)));
