@@ -1,0 +1,8 @@
+package muster.protocol.allocation;
+
+/**
+ * One port that an allocation holds.
+ *
+ * @param to the port inside the task's network, or 0
+ */
+public record PortClaim(String label, String address, int value, int to) {}

@@ -1,0 +1,19 @@
+package muster.protocol.entity;
+
+import java.util.Locale;
+
+/** Stored by position: new kinds go last. */
+public enum EntityKind {
+    CLUSTER,
+    JOB,
+    NODE,
+    WATCH,
+    VARIABLE,
+    SETTINGS;
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    public String label() {
+        return label;
+    }
+}

@@ -1,0 +1,14 @@
+package muster.protocol.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One request to scale a group. One without a count is only a remark. */
+public record ScalingRecord(
+        String group,
+        Instant time,
+        int previousCount,
+        @Nullable Integer count,
+        String message,
+        boolean error,
+        @Nullable String evaluationId) {}

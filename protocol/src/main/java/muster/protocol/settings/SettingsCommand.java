@@ -1,0 +1,51 @@
+package muster.protocol.settings;
+
+import java.util.Objects;
+import muster.protocol.entity.Circumstances;
+import muster.protocol.entity.Command;
+import muster.protocol.entity.Decision;
+import muster.protocol.entity.EntityId;
+import muster.protocol.entity.Refusal;
+import muster.protocol.schema.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** What can be asked of the region's settings. */
+public sealed interface SettingsCommand extends Command<Settings> {
+
+    @Override
+    default Class<Settings> stateType() {
+        return Settings.class;
+    }
+
+    @Override
+    default EntityId entity() {
+        return Settings.ENTITY;
+    }
+
+    @Variant(800)
+    record ConfigureScheduler(
+            SchedulerSettings scheduler, @Nullable Long expectedIndex) implements SettingsCommand {
+        @Override
+        public Decision<Settings> decide(@Nullable Settings state, Circumstances circumstances) {
+            return circumstances.satisfies(Settings.SCHEDULER_ROW, expectedIndex)
+                    ? Decision.emit(new SettingsEvent.SchedulerConfigured(scheduler))
+                    : Decision.refuse(
+                            Refusal.Code.CONFLICT, "the scheduler's configuration is not at index " + expectedIndex);
+        }
+    }
+
+    /**
+     * The caller checks that a pool to delete has no nodes or jobs.
+     *
+     * @param pool null to delete it
+     */
+    @Variant(801)
+    record ChangeNodePool(String name, @Nullable NodePool pool) implements SettingsCommand {
+        @Override
+        public Decision<Settings> decide(@Nullable Settings state, Circumstances circumstances) {
+            return Objects.equals(pool, state == null ? null : state.nodePools().get(name))
+                    ? Decision.unchanged()
+                    : Decision.emit(new SettingsEvent.NodePoolChanged(name, pool));
+        }
+    }
+}

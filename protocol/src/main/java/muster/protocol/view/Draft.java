@@ -1,0 +1,140 @@
+package muster.protocol.view;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import muster.protocol.evaluation.Trigger;
+import muster.protocol.job.Job;
+import muster.protocol.job.JobId;
+import muster.protocol.job.JobVersion;
+import muster.protocol.journal.Entry;
+import muster.protocol.node.Node;
+import muster.protocol.row.Row;
+import muster.protocol.row.Stamp;
+import muster.protocol.row.Table;
+import muster.protocol.row.TableStamps;
+import muster.protocol.settings.Settings;
+import muster.protocol.variable.Variable;
+import muster.protocol.watch.Watch;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+
+/** A {@link ClusterState} taken apart while entries are folded into it. The fields mean what they mean there. */
+final class Draft {
+    long index;
+    Instant time;
+    PSortedMap<String, Job> jobs;
+    PSortedMap<String, JobStanding> standings;
+    PSortedMap<String, EvaluationRef> evaluations;
+    PSortedMap<String, DeploymentRef> deployments;
+    PSortedMap<String, Attention> attention;
+    PSortedMap<String, JobId> everyNodeJobs;
+    PSortedMap<String, JobId> periodicJobs;
+    PSortedMap<String, Node> nodes;
+    PSortedMap<String, AllocationRef> allocations;
+    PSortedMap<String, PSortedMap<String, String>> allocationsByJob;
+    PSortedMap<String, Integer> versionUsers;
+    PSortedMap<String, JobVersion> retainedVersions;
+    long capacityIndex;
+    PSortedMap<String, Watch> watches;
+    PSortedMap<String, Variable> variables;
+    Settings settings;
+    Ledger ledger;
+
+    private final PSortedMap<Table, TableStamps> earlierStamps;
+    private final Map<Table, TableStamps> changedStamps = new EnumMap<>(Table.class);
+    private final Consumer<Row> touched;
+    private Stamp fresh = Stamp.ABSENT;
+
+    Draft(ClusterState state, Consumer<Row> touched) {
+        this.touched = touched;
+        index = state.index();
+        time = state.time();
+        jobs = state.jobs().entities();
+        standings = state.jobs().standings();
+        evaluations = state.jobs().evaluations();
+        deployments = state.jobs().deployments();
+        attention = state.jobs().attention();
+        everyNodeJobs = state.jobs().everyNodeJobs();
+        periodicJobs = state.jobs().periodicJobs();
+        nodes = state.nodes().entities();
+        allocations = state.nodes().allocations();
+        allocationsByJob = state.nodes().byJob();
+        versionUsers = state.nodes().versionUsers();
+        retainedVersions = state.nodes().retainedVersions();
+        capacityIndex = state.nodes().capacityIndex();
+        watches = state.watches();
+        variables = state.variables();
+        settings = state.settings();
+        earlierStamps = state.stamps();
+        ledger = state.ledger();
+    }
+
+    ClusterState build() {
+        return new ClusterState(
+                index,
+                time,
+                new JobTables(jobs, standings, evaluations, deployments, attention, everyNodeJobs, periodicJobs),
+                new NodeTables(nodes, allocations, allocationsByJob, versionUsers, retainedVersions, capacityIndex),
+                watches,
+                variables,
+                settings,
+                earlierStamps.plusAll(changedStamps),
+                ledger);
+    }
+
+    /** Puts the value, or removes the key if there is none. */
+    static <V> PSortedMap<String, V> set(PSortedMap<String, V> map, String key, @Nullable V value) {
+        return value == null ? map.minus(key) : map.plus(key, value);
+    }
+
+    void advanceTo(Entry entry) {
+        if (entry.index() != index + 1) {
+            throw new IllegalArgumentException("entry %d cannot follow entry %d".formatted(entry.index(), index));
+        }
+        index = entry.index();
+        time = entry.time();
+        fresh = new Stamp(index, index, time, time);
+    }
+
+    void touch(Row row) {
+        stamp(row, true);
+    }
+
+    void stamp(Row row, boolean exists) {
+        TableStamps table = stampsOf(row.table());
+        if (exists || table.rows().containsKey(row.key())) {
+            changedStamps.put(row.table(), exists ? table.touched(row.key(), fresh) : table.removed(row.key(), index));
+            touched.accept(row);
+        }
+    }
+
+    long modifyIndex(Row row) {
+        return stampsOf(row.table())
+                .rows()
+                .getOrDefault(row.key(), Stamp.ABSENT)
+                .modifyIndex();
+    }
+
+    private TableStamps stampsOf(Table table) {
+        TableStamps changed = changedStamps.get(table);
+        return changed != null ? changed : earlierStamps.getOrDefault(table, TableStamps.EMPTY);
+    }
+
+    @Nullable
+    JobVersion currentVersion(String jobKey) {
+        Job job = jobs.get(jobKey);
+        return job == null ? null : job.current();
+    }
+
+    /** Notes that the job needs an evaluation because of the entry being folded. */
+    void callAttention(String jobKey, Trigger trigger, @Nullable String nodeId) {
+        Attention earlier = attention.get(jobKey);
+        attention = attention.plus(
+                jobKey,
+                earlier == null
+                        ? new Attention(trigger, index, index, nodeId)
+                        : new Attention(earlier.trigger(), index, earlier.cause(), earlier.nodeId()));
+    }
+}

@@ -1,0 +1,73 @@
+package muster.protocol.view;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.Consumer;
+import muster.protocol.entity.Event;
+import muster.protocol.journal.Entry;
+import muster.protocol.journal.LeaderElected;
+import muster.protocol.row.Row;
+import muster.protocol.row.Table;
+import muster.protocol.settings.Settings;
+import muster.protocol.variable.Variable;
+import muster.protocol.watch.Watch;
+
+/** Turns entries into state. Every server, the sequencer and offline replay use this one function. */
+public final class Fold {
+    private Fold() {}
+
+    public static ClusterState apply(ClusterState state, List<Entry> entries) {
+        return apply(state, entries, row -> {});
+    }
+
+    /**
+     * Folds consecutive entries.
+     *
+     * @param touched told of each row that changes, perhaps more than once
+     * @throws RuntimeException if an entry does not fit the state, which is left as it was
+     */
+    public static ClusterState apply(ClusterState state, List<Entry> entries, Consumer<Row> touched) {
+        Draft draft = new Draft(state, touched);
+        for (Entry entry : entries) {
+            draft.advanceTo(entry);
+            boolean exists = project(draft, entry);
+            draft.ledger = draft.ledger.recording(entry, exists);
+        }
+        return draft.build();
+    }
+
+    /** Returns whether the entity exists afterwards. */
+    private static boolean project(Draft draft, Entry entry) {
+        String key = entry.entity().key();
+        Event<?> event = entry.event();
+        List<Row> rows = event.touches(entry.entity());
+        return switch (entry.entity().kind()) {
+            case CLUSTER -> event instanceof LeaderElected;
+            case JOB -> JobProjection.apply(draft, key, event, rows);
+            case NODE -> NodeProjection.apply(draft, key, event, rows);
+            case WATCH -> {
+                Watch watch = (Watch) event.evolveAny(draft.watches.get(key));
+                draft.watches = Draft.set(draft.watches, key, watch);
+                rows.forEach(row -> draft.stamp(row, watch != null));
+                yield watch != null;
+            }
+            case VARIABLE -> {
+                Variable variable = (Variable) event.evolveAny(draft.variables.get(key));
+                draft.variables = Draft.set(draft.variables, key, variable);
+                rows.forEach(row -> draft.stamp(row, variable != null));
+                yield variable != null;
+            }
+            case SETTINGS -> {
+                Settings settings = (Settings) requireNonNull(event.evolveAny(draft.settings));
+                draft.settings = settings;
+                rows.forEach(row -> draft.stamp(
+                        row,
+                        row.table() != Table.NODE_POOL || settings.nodePools().containsKey(row.key())));
+                // Turning preemption on, for one, can unblock work.
+                draft.capacityIndex = draft.index;
+                yield true;
+            }
+        };
+    }
+}
