@@ -140,6 +140,21 @@
         <artifactId>archunit</artifactId>
         <version>1.5.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.3.1</version>
+      </dependency>
       <!-- Left to Maven, these three resolve to versions older than Pekko and logback need. -->
       <dependency>
         <groupId>com.typesafe</groupId>
