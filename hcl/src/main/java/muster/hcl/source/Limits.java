@@ -18,10 +18,7 @@ public final class Limits {
     public static final long VALUE_WEIGHT = 16 << 20;
 
     /** Steps for all the expressions of one file. Handling 16 units of weight is a step too. */
-    public static final long STEPS = 5_000_000;
-
-    /** Blocks that the {@code dynamic} blocks of one file may generate. */
-    public static final int GENERATED_BLOCKS = 100_000;
+    public static final long STEPS = 3_000_000;
 
     /** The largest power of ten in a number, either way, and the most characters in its text. */
     public static final int NUMBER_DIGITS = 1_000;

@@ -11,114 +11,44 @@ import muster.hcl.value.Value;
 public sealed interface Expression {
     SourceRange range();
 
-    /** The expressions directly inside this one. */
-    List<Expression> children();
-
     /** A number, a bool, null, or a string without interpolation. */
-    record Literal(Value value, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of();
-        }
-    }
+    record Literal(Value value, SourceRange range) implements Expression {}
 
     /** A bare name, such as the {@code var} of {@code var.region}. */
-    record Name(String name, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of();
-        }
-    }
+    record Name(String name, SourceRange range) implements Expression {}
 
-    record Parentheses(Expression inner, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(inner);
-        }
-    }
+    record Parentheses(Expression inner, SourceRange range) implements Expression {}
 
-    record Tuple(List<Expression> items, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return items;
-        }
-    }
+    record Tuple(List<Expression> items, SourceRange range) implements Expression {}
 
     /** {@code { key = value }}. A bare key is a string literal here. */
-    record ObjectOf(List<Member> members, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return members.stream()
-                    .flatMap(member -> Stream.of(member.key(), member.value()))
-                    .toList();
-        }
-    }
+    record ObjectOf(List<Member> members, SourceRange range) implements Expression {}
 
     record Member(Expression key, Expression value) {}
 
     /** {@code target.name}. */
-    record Access(Expression target, String name, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(target);
-        }
-    }
+    record Access(Expression target, String name, SourceRange range) implements Expression {}
 
     /** {@code target[key]}, or {@code target.0}. */
-    record Index(Expression target, Expression key, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(target, key);
-        }
-    }
+    record Index(Expression target, Expression key, SourceRange range) implements Expression {}
 
     /** {@code target[*].rest}: {@code each} is the rest, applied to the name {@link #ELEMENT}. */
     record Splat(Expression target, Expression each, SourceRange range) implements Expression {
         public static final String ELEMENT = "*";
-
-        @Override
-        public List<Expression> children() {
-            return List.of(target, each);
-        }
     }
 
     record Call(String function, List<Expression> arguments, boolean expandsLast, SourceRange range)
-            implements Expression {
-        @Override
-        public List<Expression> children() {
-            return arguments;
-        }
-    }
+            implements Expression {}
 
-    record Not(Expression operand, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(operand);
-        }
-    }
+    record Not(Expression operand, SourceRange range) implements Expression {}
 
-    record Negate(Expression operand, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(operand);
-        }
-    }
+    record Negate(Expression operand, SourceRange range) implements Expression {}
 
-    record Binary(Operator operator, Expression left, Expression right, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(left, right);
-        }
-    }
+    record Binary(Operator operator, Expression left, Expression right, SourceRange range) implements Expression {}
 
     /** {@code condition ? then : otherwise}, and a template's {@code if} directive. */
     record Conditional(Expression condition, Expression then, Expression otherwise, SourceRange range)
-            implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(condition, then, otherwise);
-        }
-    }
+            implements Expression {}
 
     /** {@code for key, value in collection}. */
     record Loop(@Nullable String keyName, String valueName, Expression collection) {}
@@ -131,28 +61,11 @@ public sealed interface Expression {
             boolean groups,
             @Nullable Expression filter,
             SourceRange range)
-            implements Expression {
-        @Override
-        public List<Expression> children() {
-            return Stream.of(loop.collection(), key, value, filter)
-                    .filter(Objects::nonNull)
-                    .toList();
-        }
-    }
+            implements Expression {}
 
     /** Parts joined into a string. */
-    record Template(List<Expression> parts, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return parts;
-        }
-    }
+    record Template(List<Expression> parts, SourceRange range) implements Expression {}
 
     /** A template's {@code for} directive. */
-    record Repeat(Loop loop, Expression body, SourceRange range) implements Expression {
-        @Override
-        public List<Expression> children() {
-            return List.of(loop.collection(), body);
-        }
-    }
+    record Repeat(Loop loop, Expression body, SourceRange range) implements Expression {}
 }

@@ -1,0 +1,55 @@
+package muster.hcl.value;
+
+import java.util.Collection;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.source.Limits;
+import org.jspecify.annotations.Nullable;
+
+/** The work that evaluating one file may still do. Once a limit is hit, every later step fails too. */
+public final class Budget {
+    private long steps = Limits.STEPS;
+    private int depth;
+    private @Nullable ValueException exceeded;
+
+    public void spend(long cost) {
+        steps -= Math.min(cost, Limits.STEPS + 1);
+        if (steps < 0 && exceeded == null) {
+            exceeded = new ValueException(
+                    "Evaluating the file takes more than the limit of " + Limits.STEPS + " steps.",
+                    "Use smaller collections, or fewer nested loops.");
+        }
+        if (exceeded != null) {
+            throw exceeded;
+        }
+    }
+
+    /** Pays for reading or making the whole of a value. */
+    public <V extends Value> V spendOn(V value) {
+        spendOnText(value.weight());
+        return value;
+    }
+
+    public void spendOnText(long length) {
+        spend(length / Value.BASE_WEIGHT);
+    }
+
+    /** Pays for the search for a mistyped name, which {@code try} may ask for again and again. */
+    public @Nullable String didYouMean(String name, Collection<String> known) {
+        spend((long) known.size() * Math.min(name.length(), 128));
+        return Diagnostic.didYouMean(name, known);
+    }
+
+    /** Goes one level into an expression. Every call is paired with {@link #leave}, even if it throws. */
+    public void enter() {
+        if (++depth > Limits.EXPRESSION_DEPTH && exceeded == null) {
+            exceeded = new ValueException(
+                    "The expression is deeper than the limit of " + Limits.EXPRESSION_DEPTH + " levels.",
+                    "Split it into locals, and define each before its use.");
+        }
+        spend(1);
+    }
+
+    public void leave() {
+        depth--;
+    }
+}
