@@ -35,6 +35,13 @@ public sealed interface ConfigValue {
         return new Text(text);
     }
 
+    /** Whole if it can be, so that {@code 1} and {@code 1.0} are the same value. */
+    static ConfigValue of(BigDecimal number) {
+        BigDecimal plain = number.stripTrailingZeros();
+        boolean whole = plain.scale() <= 0 && plain.abs().compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) <= 0;
+        return whole ? new Whole(plain.longValue()) : new Decimal(number.doubleValue());
+    }
+
     static ConfigValue of(List<String> texts) {
         return new Items(texts.stream().map(ConfigValue::of).toList());
     }

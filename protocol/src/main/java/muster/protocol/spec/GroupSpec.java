@@ -3,6 +3,7 @@ package muster.protocol.spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
+import muster.protocol.spec.field.Also;
 import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
 import muster.protocol.spec.network.Network;
@@ -19,9 +20,12 @@ import muster.protocol.spec.policy.Scaling;
 import muster.protocol.spec.policy.UpdateStrategy;
 import muster.protocol.spec.service.Consul;
 import muster.protocol.spec.service.Service;
+import muster.protocol.spec.task.Secret;
+import muster.protocol.spec.task.Vault;
 import org.jspecify.annotations.Nullable;
 
 /** Tasks that are placed together. Its policies already include what the job hands down. */
+@Also(GroupSpec.Written.class)
 public record GroupSpec(
         @Field(label = true) String name,
         int count,
@@ -52,4 +56,12 @@ public record GroupSpec(
         }
         return null;
     }
+
+    /** Blocks that a group hands down to its tasks, and the older spellings of {@code disconnect}. */
+    public record Written(
+            @Field(json = Field.NONE) @Nullable Vault vault,
+            @Field(hcl = "secret", json = Field.NONE) List<Secret> secrets,
+            @Nullable Duration maxClientDisconnect,
+            @Nullable Duration stopAfterClientDisconnect,
+            @Nullable Boolean preventRescheduleOnLost) {}
 }

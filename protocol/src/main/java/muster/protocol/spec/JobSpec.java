@@ -4,17 +4,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.UnaryOperator;
+import muster.protocol.spec.field.Also;
 import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
 import muster.protocol.spec.placement.Affinity;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.placement.Spread;
+import muster.protocol.spec.policy.MigrateStrategy;
+import muster.protocol.spec.policy.ReschedulePolicy;
 import muster.protocol.spec.policy.RolloutPace;
 import muster.protocol.spec.policy.UpdateStrategy;
+import muster.protocol.spec.task.Secret;
+import muster.protocol.spec.task.Vault;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /** What a user wrote in a job, with defaults applied. Two equal specifications mean an unchanged job. */
+@Also(JobSpec.Written.class)
 public record JobSpec(
         @Field(json = "ID", label = true) String id,
         @Field(or = "default") String namespace,
@@ -23,13 +29,13 @@ public record JobSpec(
         @Field(or = "50") int priority,
         @Field(or = "global") String region,
         boolean allAtOnce,
-        List<String> datacenters,
-        String nodePool,
+        @Field(or = "*", unset = true) List<String> datacenters,
+        @Field(or = "default", unset = true) String nodePool,
         @Field(hcl = "constraint") List<Constraint> constraints,
         @Field(hcl = "affinity") List<Affinity> affinities,
         @Field(hcl = "spread") List<Spread> spreads,
         @Field(hcl = "group", json = "TaskGroups") List<GroupSpec> groups,
-        @Field(written = UpdateStrategy.class) RolloutPace update,
+        RolloutPace update,
         @Nullable Multiregion multiregion,
         @Nullable Periodic periodic,
         @Field(json = "ParameterizedJob") @Nullable Parameterized parameterized,
@@ -85,4 +91,13 @@ public record JobSpec(
     public SortedMap<String, String> combinedMeta(GroupSpec group, TaskSpec task) {
         return TreePMap.from(meta).plusAll(group.meta()).plusAll(task.meta());
     }
+
+    /** Blocks that a job hands down to its groups and tasks, and tasks that stand for a group of their own. */
+    public record Written(
+            @Nullable UpdateStrategy update,
+            @Nullable ReschedulePolicy reschedule,
+            @Nullable MigrateStrategy migrate,
+            @Field(json = Field.NONE) @Nullable Vault vault,
+            @Field(hcl = "secret", json = Field.NONE) List<Secret> secrets,
+            @Field(hcl = "task", json = Field.NONE) List<TaskSpec> tasks) {}
 }

@@ -5,5 +5,5 @@ import muster.protocol.spec.field.Field;
 
 public record JobUi(String description, @Field(hcl = "link") List<Link> links) {
 
-    public record Link(String label, @Field(json = "Url") String url) {}
+    public record Link(String label, @Field(json = "URL") String url) {}
 }

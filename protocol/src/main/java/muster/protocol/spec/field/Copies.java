@@ -1,7 +1,5 @@
 package muster.protocol.spec.field;
 
-import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
 import java.util.List;
 import muster.protocol.schema.RecordShape;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +14,7 @@ final class Copies {
 
     static <R extends Record & Copyable<R>> R with(R record, Copyable.Accessor<R, ?> accessor, @Nullable Object value) {
         RecordShape shape = RecordShape.of(record.getClass());
-        String name = nameOf(accessor);
+        String name = AccessorNames.of(accessor);
         List<RecordShape.Component> components = shape.components();
         if (components.stream().noneMatch(component -> component.name().equals(name))) {
             throw new IllegalArgumentException(
@@ -28,15 +26,5 @@ final class Copies {
             values[i] = component.name().equals(name) ? value : component.of(record);
         }
         return self(shape.create(values));
-    }
-
-    private static String nameOf(Copyable.Accessor<?, ?> accessor) {
-        try {
-            Method replacement = accessor.getClass().getDeclaredMethod("writeReplace");
-            replacement.setAccessible(true);
-            return ((SerializedLambda) replacement.invoke(accessor)).getImplMethodName();
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException("expected a method reference such as JobSpec::priority", e);
-        }
     }
 }

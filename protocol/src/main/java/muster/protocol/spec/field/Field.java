@@ -28,9 +28,12 @@ public @interface Field {
     /** The label of the enclosing block sets this field. */
     boolean label() default false;
 
-    /** Left out, the field is null in a parsed job and takes its type's zero only when the job is stored. */
+    /** Left out, the field is null in a parsed job and takes its default or zero only when the job is stored. */
     boolean unset() default false;
 
-    /** The block that users write here, when the record keeps only some of its fields. */
-    Class<?> written() default void.class;
+    /** A job file must set this field. */
+    boolean required() default false;
+
+    /** What a diff calls each block of a list, if not the block's type in a job file. */
+    String diff() default "";
 }

@@ -14,8 +14,8 @@ public record Network(
         @Field(json = "CIDR") String cidr,
         @Field(json = "IP") String ip,
         @Field(json = "DNS") @Nullable Dns dns,
-        @Field(hcl = "reserved_ports") List<Port> reservedPorts,
-        @Field(hcl = "port") List<Port> dynamicPorts,
+        @Field(hcl = "port", diff = "Static Port") List<Port> reservedPorts,
+        @Field(hcl = "port", diff = "Dynamic Port") List<Port> dynamicPorts,
         String hostname,
         @Field(json = "MBits", unset = true) int mbits,
         @Field(json = "CNI") @Nullable Cni cni)

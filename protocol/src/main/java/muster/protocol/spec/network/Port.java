@@ -8,6 +8,6 @@ public record Port(
         @Field(label = true) String label,
         @Field(hcl = "static") int value,
         int to,
-        String hostNetwork,
+        @Field(or = "default", unset = true) String hostNetwork,
         boolean ignoreCollision)
         implements Copyable<Port> {}

@@ -1,8 +1,11 @@
 package muster.protocol.spec.task;
 
+import muster.protocol.spec.field.Also;
 import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
+import org.jspecify.annotations.Nullable;
 
+@Also(LogConfig.Written.class)
 public record LogConfig(
         @Field(or = "10") int maxFiles,
 
@@ -10,4 +13,8 @@ public record LogConfig(
         int maxFileSizeMb,
 
         boolean disabled)
-        implements Copyable<LogConfig> {}
+        implements Copyable<LogConfig> {
+
+    /** The older opposite of {@code disabled}. */
+    public record Written(@Nullable Boolean enabled) {}
+}

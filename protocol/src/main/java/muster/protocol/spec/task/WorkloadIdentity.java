@@ -13,4 +13,9 @@ public record WorkloadIdentity(
         boolean file,
         String filepath,
         String serviceName,
-        @Field(json = "TTL") Duration ttl) {}
+        @Field(json = "TTL") Duration ttl) {
+
+    /** What a task has unless it asks for more. */
+    public static final WorkloadIdentity DEFAULT =
+            new WorkloadIdentity("default", List.of("nomadproject.io"), "", "", false, false, "", "", Duration.ZERO);
+}

@@ -1,0 +1,84 @@
+package muster.protocol.spec.check;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.JobType;
+import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.network.Network;
+import muster.protocol.spec.network.Port;
+import muster.protocol.spec.placement.EphemeralDisk;
+
+final class GroupRules {
+    private static final int HIGHEST_PORT = 65_535;
+
+    private GroupRules() {}
+
+    static void group(Place<GroupSpec> at, JobSpec job) {
+        GroupSpec group = at.value();
+        JobType type = job.type();
+        at.required(GroupSpec::name);
+        at.require(group.name().indexOf(0) < 0, GroupSpec::name, "must not hold a null character");
+        at.atLeast(GroupSpec::count, 0);
+        at.require(
+                !type.runsOnEveryNode() || group.count() <= 1,
+                GroupSpec::count,
+                "must be 0 or 1 in a " + type.text() + " job, which runs once on each node");
+        at.notShorter(GroupSpec::shutdownDelay, Duration.ZERO);
+        at.each(GroupSpec::constraints, PlacementRules::constraint);
+        at.each(GroupSpec::affinities, affinity -> PlacementRules.affinity(affinity, type));
+        at.each(GroupSpec::spreads, spread -> PlacementRules.spread(spread, type));
+        at.block(GroupSpec::ephemeralDisk, disk -> disk.atLeast(EphemeralDisk::sizeMb, 10));
+        PolicyRules.policies(at, type);
+        networks(at);
+        tasks(at, job);
+    }
+
+    private static void tasks(Place<GroupSpec> at, JobSpec job) {
+        List<TaskSpec> tasks = at.value().tasks();
+        at.require(!tasks.isEmpty(), GroupSpec::tasks, "a group needs at least one task");
+        at.require(
+                tasks.isEmpty() || tasks.stream().anyMatch(task -> task.lifecycle() == null),
+                GroupSpec::tasks,
+                "a group needs a main task: one without a lifecycle block");
+        at.distinct(GroupSpec::tasks, tasks.stream().map(TaskSpec::name));
+        at.require(
+                tasks.stream().filter(TaskSpec::leader).count() <= 1,
+                GroupSpec::tasks,
+                "only one task may be the leader");
+        at.each(GroupSpec::tasks, task -> TaskRules.task(task, at.value(), job));
+    }
+
+    private static void networks(Place<GroupSpec> at) {
+        List<Network> networks = at.value().networks();
+        at.require(networks.size() <= 1, GroupSpec::networks, "a group may have only one network block");
+        at.each(GroupSpec::networks, GroupRules::network);
+    }
+
+    static void network(Place<Network> at) {
+        Network network = at.value();
+        if (!network.mode().isEmpty() && !network.mode().startsWith("cni/")) {
+            at.oneOf(Network::mode, List.of("host", "bridge", "none"));
+        }
+        at.distinct(Network::dynamicPorts, network.ports().stream().map(Port::label));
+        at.each(Network::dynamicPorts, GroupRules::port);
+        Map<String, String> holders = new HashMap<>();
+        at.each(Network::reservedPorts, place -> {
+            port(place);
+            Port port = place.value();
+            String earlier = holders.putIfAbsent(port.hostNetwork() + ":" + port.value(), port.label());
+            if (earlier != null) {
+                place.error(Port::value, port.value() + " is already taken by port " + Wording.quote(earlier));
+            }
+        });
+    }
+
+    private static void port(Place<Port> at) {
+        at.required(Port::label);
+        at.between(Port::value, 0, HIGHEST_PORT);
+        at.between(Port::to, -1, HIGHEST_PORT);
+    }
+}

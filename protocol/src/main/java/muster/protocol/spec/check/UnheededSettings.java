@@ -1,0 +1,73 @@
+package muster.protocol.spec.check;
+
+import java.util.List;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.field.Copyable.Accessor;
+import muster.protocol.spec.field.Draft;
+import muster.protocol.spec.network.Network;
+import muster.protocol.spec.network.Port;
+import muster.protocol.spec.placement.Resources;
+import muster.protocol.spec.policy.UpdateStrategy;
+
+/** Warns of settings that are stored but change nothing, where a job still runs usefully without them. */
+final class UnheededSettings {
+    private UnheededSettings() {}
+
+    static void warn(Place<JobSpec> job) {
+        if (job.value().allAtOnce()) {
+            job.warn(
+                    JobSpec::allAtOnce,
+                    "is not guaranteed: allocations that fit may start while others are placed again");
+        }
+        job.each(JobSpec::groups, UnheededSettings::group);
+    }
+
+    private static void group(Place<GroupSpec> at) {
+        warn(at, GroupSpec::consul, "Muster has no Consul namespaces, clusters or partitions");
+        at.block(GroupSpec::update, update -> {
+            if (!update.value()
+                    .stagger()
+                    .equals(Draft.empty(UpdateStrategy.class).build().stagger())) {
+                update.warn(UpdateStrategy::stagger, "has no effect: a rollout waits for min_healthy_time instead");
+            }
+        });
+        at.each(GroupSpec::networks, UnheededSettings::network);
+        at.each(GroupSpec::tasks, UnheededSettings::task);
+    }
+
+    private static void network(Place<Network> at) {
+        at.each(
+                Network::reservedPorts,
+                port -> warn(port, Port::ignoreCollision, "a static port is given to one allocation on a node"));
+        warn(at, Network::mbits, "bandwidth is not reserved");
+        warn(at, Network::dns, "tasks use their node's resolver");
+        warn(at, Network::hostname, "tasks use their node's host name");
+        for (Accessor<Network, ?> address :
+                List.<Accessor<Network, ?>>of(Network::device, Network::cidr, Network::ip)) {
+            warn(at, address, "ports are opened on the node's address");
+        }
+    }
+
+    private static void task(Place<TaskSpec> at) {
+        warn(at, TaskSpec::consul, "Muster has no Consul namespaces, clusters or partitions");
+        warn(at, TaskSpec::actions, "Muster does not run actions");
+        warn(at, TaskSpec::scalingPolicies, "Muster does not resize tasks");
+        at.block(TaskSpec::resources, resources -> {
+            if (resources.isSet(Resources::cores)) {
+                resources.warn(
+                        Resources::cores,
+                        "reserves the cores' share of the node's CPU, but does not pin the task to them");
+            }
+            warn(resources, Resources::iops, "disk operations are not reserved");
+            resources.each(Resources::networks, UnheededSettings::network);
+        });
+    }
+
+    private static <R extends Record> void warn(Place<R> at, Accessor<R, ?> field, String reason) {
+        if (at.isSet(field)) {
+            at.warn(field, "has no effect: " + reason);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package muster.protocol.spec.check;
+
+import java.util.List;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.field.Copyable.Accessor;
+import muster.protocol.spec.network.Network;
+import muster.protocol.spec.placement.Resources;
+import muster.protocol.spec.service.Service;
+
+/** Names what a job asks for that Muster cannot give, so that it is refused rather than run without. */
+public final class UnsupportedFeatures {
+    private UnsupportedFeatures() {}
+
+    public static List<Problem> of(JobSpec job) {
+        return Place.review(job, at -> {
+                    refuse(at, JobSpec::multiregion, "multiregion jobs");
+                    at.each(JobSpec::groups, UnsupportedFeatures::group);
+                })
+                .errors();
+    }
+
+    private static void group(Place<GroupSpec> at) {
+        at.value()
+                .volumes()
+                .forEach((name, volume) -> at.error(
+                        GroupSpec::volumes,
+                        lacks(volume.type().equals("csi") ? "CSI volumes" : "host volumes") + ", such as "
+                                + Wording.quote(name)));
+        at.each(GroupSpec::networks, UnsupportedFeatures::network);
+        at.each(GroupSpec::services, UnsupportedFeatures::service);
+        at.each(GroupSpec::tasks, UnsupportedFeatures::task);
+    }
+
+    private static void network(Place<Network> at) {
+        String mode = at.value().mode();
+        at.require(
+                !mode.equals("bridge") && !mode.equals("none") && !mode.startsWith("cni/"),
+                Network::mode,
+                lacks("network mode " + Wording.quote(mode)) + ", only \"host\"");
+        refuse(at, Network::cni, "CNI networking");
+    }
+
+    private static void service(Place<Service> at) {
+        at.error(lacks("service registration and checks"));
+        refuse(at, Service::connect, "Consul Connect");
+    }
+
+    private static void task(Place<TaskSpec> at) {
+        refuse(at, TaskSpec::vault, "Vault");
+        refuse(at, TaskSpec::secrets, "secret blocks");
+        refuse(at, TaskSpec::csiPlugin, "CSI plugins");
+        refuse(at, TaskSpec::templates, "templates");
+        refuse(at, TaskSpec::artifacts, "artifacts");
+        refuse(at, TaskSpec::volumeMounts, "volume mounts");
+        refuse(at, TaskSpec::identity, "workload identities");
+        refuse(at, TaskSpec::identities, "workload identities");
+        refuse(at, TaskSpec::schedule, "task schedules");
+        refuse(at, TaskSpec::kind, "Consul Connect task kinds");
+        at.each(TaskSpec::services, UnsupportedFeatures::service);
+        at.block(TaskSpec::resources, resources -> {
+            refuse(resources, Resources::devices, "devices");
+            resources.block(
+                    Resources::numa,
+                    numa -> numa.require(
+                            numa.value().affinity().equals("none"),
+                            Resources.Numa::affinity,
+                            lacks("NUMA-aware placement")));
+            resources.each(Resources::networks, UnsupportedFeatures::network);
+        });
+    }
+
+    private static <R extends Record> void refuse(Place<R> at, Accessor<R, ?> field, String feature) {
+        at.require(!at.isSet(field), field, lacks(feature));
+    }
+
+    private static String lacks(String feature) {
+        return "Muster does not support " + feature;
+    }
+}
