@@ -1,0 +1,221 @@
+package muster.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import muster.client.allocation.Allocations;
+import muster.client.api.AgentHttp;
+import muster.client.api.AgentRoutes;
+import muster.client.api.AllocationStats;
+import muster.client.api.Metrics;
+import muster.client.api.NodeApi;
+import muster.client.driver.Driver;
+import muster.client.driver.Drivers;
+import muster.client.driver.rawexec.RawExecDriver;
+import muster.client.logs.LogCollector;
+import muster.client.node.Fingerprint;
+import muster.client.node.HostStats;
+import muster.client.os.ExitWatcher;
+import muster.client.os.Folders;
+import muster.client.os.Sweeper;
+import muster.client.servers.Contact;
+import muster.client.servers.ServerList;
+import muster.client.servers.Uplink;
+import muster.client.state.StateFolder;
+import muster.client.task.Host;
+import muster.client.task.Loop;
+import muster.protocol.node.NodeInfo;
+import muster.protocol.rpc.NodeCredentials;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The node agent: it describes this machine to the servers, and runs the tasks that they place on it. */
+public final class ClientAgent implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientAgent.class);
+    private static final Duration SILENCE_CHECK = Duration.ofSeconds(1);
+    private static final List<String> WITHHELD_VARIABLES = List.of(
+            "NOMAD_TOKEN",
+            "MUSTER_TOKEN",
+            "CONSUL_TOKEN",
+            "CONSUL_HTTP_TOKEN",
+            "CONSUL_HTTP_TOKEN_FILE",
+            "VAULT_TOKEN",
+            "AWS_ACCESS_KEY_ID",
+            "AWS_SECRET_ACCESS_KEY",
+            "AWS_SESSION_TOKEN",
+            "GOOGLE_APPLICATION_CREDENTIALS");
+
+    private final Deque<AutoCloseable> parts;
+    private final ServerList servers = new ServerList();
+    private final Instant started = Instant.now();
+    private final Uplink uplink;
+    private final Loop loop;
+    private final Allocations allocations;
+    private final CompletableFuture<String> registered;
+    private final @Nullable AgentHttp http;
+    private final AtomicReference<NodeInfo> node = new AtomicReference<>();
+
+    /**
+     * Returns at once, whether or not a server can be reached. A setting that cannot work is an {@link
+     * IllegalArgumentException}; either kind of failure has a message of one line.
+     */
+    public static ClientAgent start(ClientSettings settings) throws IOException {
+        if (!System.getProperty("os.name").equals("Linux")) {
+            throw new IOException("a client runs only on Linux, and this is " + System.getProperty("os.name"));
+        }
+        Deque<AutoCloseable> parts = new ArrayDeque<>();
+        try {
+            return new ClientAgent(settings, parts);
+        } catch (java.nio.file.FileSystemException e) {
+            closeAll(parts);
+            throw new IOException(
+                    "cannot use %s: %s"
+                            .formatted(
+                                    e.getFile(),
+                                    requireNonNullElse(
+                                            e.getReason(), e.getClass().getSimpleName())),
+                    e);
+        } catch (IOException | RuntimeException e) {
+            closeAll(parts);
+            throw e;
+        }
+    }
+
+    private ClientAgent(ClientSettings settings, Deque<AutoCloseable> parts) throws IOException {
+        this.parts = parts;
+        servers.configure(settings.servers());
+        StateFolder state = own(parts, new StateFolder(settings.stateDir()));
+        Path allocRoot = Folders.create(settings.allocDir(), Folders.CROSSABLE).toRealPath();
+        NodeCredentials credentials = state.credentials();
+        InetSocketAddress bind = settings.httpBind();
+        http = bind == null ? null : own(parts, new AgentHttp(bind));
+
+        ExitWatcher exits = own(parts, new ExitWatcher());
+        Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, own(parts, new Sweeper()));
+        Drivers drivers = new Drivers(List.of(rawExec), settings::allowsDriver);
+        node.set(Fingerprint.take(credentials.nodeId(), settings, drivers.health()));
+        LogCollector logs = own(parts, new LogCollector(exits));
+        loop = own(parts, new Loop());
+        Host host = new Host(
+                loop,
+                drivers,
+                logs,
+                this::node,
+                settings.region(),
+                inherited(settings),
+                settings.maxKillTimeout(),
+                new CompletableFuture<>());
+        uplink = new Uplink(servers, credentials);
+        allocations = own(parts, new Allocations(host, state.allocations(), allocRoot, settings.gc(), uplink::report));
+        allocations.restore();
+
+        HostStats load = new HostStats(allocRoot, node().total().cpuMhz());
+        AllocationStats usage = new AllocationStats(node());
+        NodeApi api = new NodeApi(allocations, load, usage);
+        registered = own(parts, uplink).start(this::node, allocations, api);
+        if (http != null) {
+            http.serve(
+                    api,
+                    new AgentRoutes(this::node, settings, servers, uplink::contact),
+                    new Metrics(this::node, allocations, load, usage, settings.publishAllocationMetrics()));
+        }
+        loop.after(SILENCE_CHECK, this::checkSilence);
+    }
+
+    private static <T extends AutoCloseable> T own(Deque<AutoCloseable> parts, T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private static Map<String, String> inherited(ClientSettings settings) {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        settings.listOption("env.denylist").orElse(WITHHELD_VARIABLES).forEach(variables::remove);
+        return variables;
+    }
+
+    private void checkSilence() {
+        Contact contact = uplink.contact();
+        if (!contact.withinTtl()) {
+            allocations.serversSilentFor(
+                    requireNonNullElse(contact.silence(), Duration.between(started, Instant.now())));
+        }
+        loop.after(SILENCE_CHECK, this::checkSilence);
+    }
+
+    private NodeInfo node() {
+        return requireNonNull(node.get());
+    }
+
+    public String nodeId() {
+        return node().id();
+    }
+
+    /** Completes with the node's id once a server has registered it. */
+    public CompletableFuture<String> registered() {
+        return registered.copy();
+    }
+
+    /** Where the agent's own HTTP port is, if it has one. */
+    public Optional<InetSocketAddress> httpAddress() {
+        return Optional.ofNullable(http).map(AgentHttp::address);
+    }
+
+    /** Applies {@code servers} and {@code meta}. Nothing happens if they have not changed. */
+    public synchronized void reload(ClientSettings settings) {
+        servers.configure(settings.servers());
+        NodeInfo old = node();
+        if (!old.meta().equals(settings.meta())) {
+            node.set(new NodeInfo(
+                    old.id(),
+                    old.name(),
+                    old.datacenter(),
+                    old.nodeClass(),
+                    old.nodePool(),
+                    old.httpAddress(),
+                    old.attributes(),
+                    TreePMap.from(settings.meta()),
+                    old.drivers(),
+                    old.total(),
+                    old.reserved(),
+                    old.cpuCores(),
+                    old.network()));
+            uplink.registerAgain();
+        }
+    }
+
+    /** Stops every task, takes no more, and returns once they are dead. */
+    public void stopTasks() {
+        allocations.stopAll();
+    }
+
+    /** Leaves the tasks running, for the next agent to find. */
+    @Override
+    public synchronized void close() {
+        closeAll(parts);
+    }
+
+    private static void closeAll(Deque<AutoCloseable> parts) {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the client did not close cleanly", e);
+            }
+        }
+    }
+}

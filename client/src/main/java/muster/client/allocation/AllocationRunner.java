@@ -1,0 +1,321 @@
+package muster.client.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import muster.client.os.Folders;
+import muster.client.task.Host;
+import muster.client.task.Loop;
+import muster.client.task.Role;
+import muster.client.task.TaskEvents;
+import muster.client.task.TaskProgress;
+import muster.client.task.TaskRunner;
+import muster.client.task.Work;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.ClientReport;
+import muster.protocol.allocation.ClientStatus;
+import muster.protocol.allocation.Health;
+import muster.protocol.allocation.TaskEvent;
+import muster.protocol.allocation.TaskState;
+import muster.protocol.spec.TaskSpec;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the tasks of one allocation in their order, keeps its state on disk, and reports it. It lives on the {@link Loop}. */
+final class AllocationRunner implements TaskRunner.Owner {
+    private static final Logger LOG = LoggerFactory.getLogger(AllocationRunner.class);
+    /** Most tasks start within this, which saves a report of "pending" that the one of "running" would queue behind. */
+    private static final Duration PENDING_REPORT_DELAY = Duration.ofMillis(250);
+
+    interface Listener {
+        void report(String id, ClientReport report);
+
+        /** All its tasks are dead. */
+        void ended(AllocationRunner runner);
+    }
+
+    private final Loop loop;
+    private final Listener listener;
+    private final AllocationFolder folder;
+    private final AllocationStore store;
+    private final SortedMap<String, TaskRunner> tasks = new TreeMap<>();
+    private Work work;
+    private boolean workSaved;
+    private AllocationStore.Progress saved;
+    private ClientReport report;
+    private @Nullable Instant admittedAt;
+    private Instant watchedSince;
+    private @Nullable Health health;
+    private boolean stopping;
+    /** When a stop that was asked for may begin: after the group's shutdown delay. */
+    private @Nullable Instant stopAt;
+
+    private @Nullable TaskEvent stopCause;
+    /** Whether the stop skips shutdown delays and poststop tasks. */
+    private boolean abrupt;
+
+    private boolean advanceQueued;
+    private boolean ended;
+    private Loop.Timer wakeUp = Loop.Timer.NONE;
+    private Loop.Timer reportTimer = Loop.Timer.NONE;
+
+    AllocationRunner(
+            Host host,
+            Listener listener,
+            AllocationFolder folder,
+            AllocationStore store,
+            Work work,
+            AllocationStore.Progress progress) {
+        this.listener = listener;
+        this.folder = folder;
+        this.store = store;
+        this.work = work;
+        loop = host.loop();
+        saved = progress;
+        workSaved = !progress.tasks().isEmpty();
+        admittedAt = progress.admittedAt();
+        watchedSince = progress.watchedSince();
+        health = progress.health();
+        stopping = progress.stopping();
+        for (TaskSpec task : work.group().tasks()) {
+            TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
+            tasks.put(task.name(), new TaskRunner(host, this, task, folder, store.runs(), earlier));
+        }
+        // A revision that was never reported, so the first look at the tasks counts as a change.
+        report = new ClientReport(
+                Math.max(progress.revision(), work.allocation().report().revision()),
+                ClientStatus.UNKNOWN,
+                "",
+                TreePMap.empty(),
+                null);
+    }
+
+    void start() {
+        tasks.values().forEach(TaskRunner::resume);
+        taskChanged();
+    }
+
+    String id() {
+        return work.allocation().id();
+    }
+
+    @Override
+    public Work work() {
+        return work;
+    }
+
+    AllocationFolder folder() {
+        return folder;
+    }
+
+    AllocationStore store() {
+        return store;
+    }
+
+    SortedMap<String, TaskRunner> tasks() {
+        return tasks;
+    }
+
+    ClientReport report() {
+        return report;
+    }
+
+    boolean isAdmitted() {
+        return admittedAt != null;
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Whether the servers have its last report, so that nothing is lost with it. */
+    boolean isAcknowledged() {
+        ClientReport known = work.allocation().report();
+        return ended && known.status().isTerminal() && known.revision() >= report.revision();
+    }
+
+    /** Takes the servers' latest word. A new job version leaves the tasks untouched. */
+    void update(Work latest) {
+        Allocation before = work.allocation();
+        Allocation after = latest.allocation();
+        work = latest;
+        workSaved &= before.assignment().equals(after.assignment());
+        if (!Objects.equals(
+                before.assignment().deploymentId(), after.assignment().deploymentId())) {
+            health = null;
+            watchedSince = Instant.now();
+        }
+        if (after.report().revision() > report.revision() || after.clientStatus() == ClientStatus.UNKNOWN) {
+            report = new ClientReport(
+                    Math.max(report.revision(), after.report().revision()),
+                    ClientStatus.UNKNOWN,
+                    "",
+                    TreePMap.empty(),
+                    null);
+        }
+        if (!after.isLive()) {
+            stop(null, false);
+        }
+        advance();
+    }
+
+    void admit() {
+        admittedAt = Instant.now();
+        watchedSince = admittedAt;
+        advance();
+    }
+
+    void stop(@Nullable TaskEvent cause, boolean abruptly) {
+        abrupt |= abruptly;
+        if (!stopping) {
+            stopping = true;
+            stopCause = cause;
+            boolean running =
+                    tasks.values().stream().anyMatch(task -> task.running().isPresent());
+            Duration delay = running ? work.group().shutdownDelay() : null;
+            stopAt = delay == null ? null : Instant.now().plus(delay);
+        }
+        advance();
+    }
+
+    @Override
+    public void taskChanged() {
+        if (!advanceQueued) {
+            advanceQueued = true;
+            loop.run(() -> {
+                advanceQueued = false;
+                advance();
+            });
+        }
+    }
+
+    private void advance() {
+        wakeUp.cancel();
+        if (!ended) {
+            judgeHealth();
+            moveTasks();
+        }
+        publish();
+    }
+
+    private TaskOrder order() {
+        return new TaskOrder(tasks.values().stream()
+                .map(task -> new TaskOrder.Task(
+                        task.spec().name(), Role.of(task.spec()), task.spec().leader(), task.progress()))
+                .toList());
+    }
+
+    private TaskRunner runnerOf(TaskOrder.Task task) {
+        return requireNonNull(tasks.get(task.name()));
+    }
+
+    private void moveTasks() {
+        TaskOrder order = order();
+        TaskEvent cause = stopping ? stopCause : order.causeToStop();
+        if (!stopping && cause == null) {
+            if (isAdmitted()) {
+                order.toStart().forEach(task -> runnerOf(task).begin());
+            }
+        } else if (stopAt != null && !abrupt && Instant.now().isBefore(stopAt)) {
+            wakeUp = loop.at(stopAt, this::advance);
+        } else {
+            order.toStop().forEach(task -> runnerOf(task).stop(cause, !abrupt));
+            for (TaskOrder.Task task : order.toCleanUp()) {
+                if (isAdmitted() && !abrupt) {
+                    runnerOf(task).begin();
+                } else {
+                    runnerOf(task).stop(null, false);
+                }
+            }
+        }
+    }
+
+    private void judgeHealth() {
+        HealthRule rule = HealthRule.of(work).orElse(null);
+        if (rule == null || health != null || stopping || !isAdmitted()) {
+            return;
+        }
+        Instant now = Instant.now();
+        TaskOrder order = order();
+        HealthRule.Finding finding = rule.judge(order, watchedSince, now);
+        if (finding instanceof HealthRule.Undecided undecided) {
+            wakeUp = loop.at(undecided.until(), this::advance);
+            return;
+        }
+        health = new Health(work.allocation().assignment().deploymentId(), finding instanceof HealthRule.Healthy, now);
+        if (finding instanceof HealthRule.Unhealthy unhealthy && health.deploymentId() != null) {
+            order.working().forEach(task -> runnerOf(task).note(TaskEvents.unhealthy(unhealthy.reason())));
+        }
+    }
+
+    private void publish() {
+        ClientStatus status = order().status();
+        SortedMap<String, TaskState> states = new TreeMap<>();
+        tasks.forEach((name, task) -> states.put(name, task.progress().state()));
+        boolean changed =
+                status != report.status() || !states.equals(report.tasks()) || !Objects.equals(health, report.health());
+        if (changed) {
+            report = new ClientReport(report.revision() + 1, status, describe(status), states, health);
+        }
+        try {
+            save();
+        } catch (IOException e) {
+            LOG.warn("Cannot store the state of allocation {}: {}", id(), e.toString());
+        }
+        if (changed) {
+            reportTimer.cancel();
+            if (status == ClientStatus.PENDING
+                    && states.values().stream().allMatch(state -> state.startedAt() == null)) {
+                reportTimer = loop.after(PENDING_REPORT_DELAY, () -> listener.report(id(), report));
+            } else {
+                listener.report(id(), report);
+            }
+        }
+        if (status.isTerminal() && !ended) {
+            ended = true;
+            wakeUp.cancel();
+            listener.ended(this);
+        }
+    }
+
+    private static String describe(ClientStatus status) {
+        return switch (status) {
+            case RUNNING -> "Tasks are running";
+            case COMPLETE -> "All tasks have completed";
+            case FAILED -> "Failed tasks";
+            default -> "No tasks have started";
+        };
+    }
+
+    @Override
+    public void save() throws IOException {
+        SortedMap<String, TaskProgress> progress = new TreeMap<>();
+        tasks.forEach((name, task) -> progress.put(name, task.progress()));
+        AllocationStore.Progress now =
+                new AllocationStore.Progress(report.revision(), admittedAt, watchedSince, health, stopping, progress);
+        // Nothing is saved after the end, when the folder may already have been collected.
+        if (ended) {
+            return;
+        }
+        if (!workSaved) {
+            Folders.create(store.folder(), Folders.PRIVATE);
+            store.work().write(work);
+            workSaved = true;
+        }
+        if (!now.equals(saved)) {
+            store.progress().write(now);
+            saved = now;
+        }
+    }
+}

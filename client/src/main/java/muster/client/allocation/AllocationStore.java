@@ -1,0 +1,42 @@
+package muster.client.allocation;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.SortedMap;
+import muster.client.state.StateFile;
+import muster.client.task.TaskProgress;
+import muster.client.task.Work;
+import muster.protocol.allocation.Health;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+
+/** One allocation's state on disk: what it runs, how far it has got, and a folder for each current run of a task. */
+record AllocationStore(Path folder) {
+
+    /**
+     * @param admittedAt when its tasks were let start, or null if they have not been
+     * @param watchedSince when the watch on its health began
+     * @param stopping whether it is on its way out, whatever the servers say from now on
+     */
+    record Progress(
+            long revision,
+            @Nullable Instant admittedAt,
+            Instant watchedSince,
+            @Nullable Health health,
+            boolean stopping,
+            SortedMap<String, TaskProgress> tasks) {
+        static final Progress NONE = new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty());
+    }
+
+    StateFile<Work> work() {
+        return new StateFile<>(folder.resolve("work"), Work.class);
+    }
+
+    StateFile<Progress> progress() {
+        return new StateFile<>(folder.resolve("progress"), Progress.class);
+    }
+
+    Path runs() {
+        return folder.resolve("runs");
+    }
+}

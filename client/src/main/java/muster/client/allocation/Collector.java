@@ -1,0 +1,81 @@
+package muster.client.allocation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import muster.client.ClientSettings;
+import muster.client.os.DiskUsage;
+import muster.client.os.Folders;
+import muster.client.os.Threads;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes the folders of allocations that have ended, oldest first. Deleting is slow, so it has a thread of its own. */
+final class Collector implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Collector.class);
+
+    private final ClientSettings.Gc limits;
+    private final Path allocRoot;
+    private final ExecutorService thread = Threads.queueing("gc", 1);
+
+    Collector(ClientSettings.Gc limits, Path allocRoot) {
+        this.limits = limits;
+        this.allocRoot = allocRoot;
+    }
+
+    /** Those that may go, in the order in which they should. */
+    static List<AllocationRunner> candidates(Collection<AllocationRunner> all) {
+        return all.stream()
+                .filter(AllocationRunner::isAcknowledged)
+                .sorted(Comparator.comparing(Collector::endOf))
+                .toList();
+    }
+
+    private static Instant endOf(AllocationRunner runner) {
+        return runner.report().tasks().values().stream()
+                .map(task -> requireNonNullElse(task.finishedAt(), Instant.EPOCH))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+    }
+
+    int excess(int allocations) {
+        return Math.max(0, allocations - limits.maxAllocations());
+    }
+
+    boolean diskIsTight() {
+        try {
+            DiskUsage usage = DiskUsage.of(allocRoot);
+            return usage.usedPercent() > limits.diskThreshold() || usage.inodesUsedPercent() > limits.inodeThreshold();
+        } catch (IOException e) {
+            LOG.warn("{}", e.getMessage());
+            return false;
+        }
+    }
+
+    /** Deletes in order, and stops at the first failure so that the state that leads to a folder outlasts it. */
+    CompletableFuture<Void> delete(List<Path> folders) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        for (Path folder : folders) {
+                            Folders.delete(folder);
+                        }
+                    } catch (IOException e) {
+                        LOG.warn("Cannot remove {}: {}", folders.get(0), e.toString());
+                    }
+                },
+                thread);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,68 @@
+package muster.client.allocation;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import muster.client.driver.Driver;
+import muster.client.driver.Drivers;
+import muster.client.driver.Run;
+import muster.client.os.Folders;
+import muster.client.task.Loop;
+import muster.client.task.Work;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads back what an earlier agent stored. One damaged allocation does not keep the others from being found. */
+final class Restoration {
+    private static final Logger LOG = LoggerFactory.getLogger(Restoration.class);
+    private static final Duration KILL_PATIENCE = Duration.ofSeconds(10);
+
+    record Stored(AllocationStore store, Work work, AllocationStore.Progress progress) {}
+
+    private Restoration() {}
+
+    static List<Stored> read(Path stateRoot, Drivers drivers) throws IOException {
+        List<Stored> found = new ArrayList<>();
+        for (Path folder : Folders.list(stateRoot)) {
+            AllocationStore store = new AllocationStore(folder);
+            try {
+                Optional<Work> work = store.work().read();
+                Optional<AllocationStore.Progress> progress = store.progress().read();
+                if (work.isPresent() && progress.isPresent()) {
+                    found.add(new Stored(store, work.get(), progress.get()));
+                } else {
+                    discard(store, drivers);
+                }
+            } catch (IOException e) {
+                LOG.error(
+                        "{}. The allocation's tasks are killed, and start afresh if the servers still want them",
+                        e.getMessage());
+                discard(store, drivers);
+            }
+        }
+        return found;
+    }
+
+    /** Tasks that nobody can account for are ended, or they would run beside their fresh copies. */
+    private static void discard(AllocationStore store, Drivers drivers) {
+        String id = store.folder().getFileName().toString();
+        try {
+            for (Path folder : Files.isDirectory(store.runs()) ? Folders.list(store.runs()) : List.<Path>of()) {
+                for (Driver driver : drivers.all()) {
+                    driver.recover(Run.in(store.runs(), id, folder.getFileName().toString()))
+                            .ifPresent(task -> {
+                                task.kill();
+                                Loop.await(task.exit(), KILL_PATIENCE);
+                            });
+                }
+            }
+            Folders.delete(store.folder());
+        } catch (IOException | IllegalStateException e) {
+            LOG.error("Cannot clean up {}: {}", store.folder(), e.toString());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package muster.client.api;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import muster.client.ClientSettings;
+import muster.client.servers.Contact;
+import muster.client.servers.ServerAddress;
+import muster.client.servers.ServerList;
+import muster.client.task.TaskEvents;
+import muster.protocol.node.NodeInfo;
+import muster.protocol.rpc.WireJson;
+import muster.protocol.spec.field.Field;
+import org.pcollections.TreePMap;
+
+/** What a client agent says of itself, under {@code /v1/agent/}. */
+public record AgentRoutes(
+        Supplier<NodeInfo> node, ClientSettings settings, ServerList servers, Supplier<Contact> contact) {
+
+    private record Verdict(boolean ok, String message) {}
+
+    private record AgentHealth(Verdict client) {}
+
+    private record ClientConfig(
+            boolean enabled, String nodeClass, String nodePool, List<String> servers, SortedMap<String, String> meta) {}
+
+    private record Version(String version) {}
+
+    private record Config(String region, String datacenter, String nodeName, ClientConfig client, Version version) {}
+
+    private record Member(String name, String status) {}
+
+    private record Self(
+            @Field(json = "config") Config config,
+            @Field(json = "member") Member member,
+            @Field(json = "stats") SortedMap<String, SortedMap<String, String>> stats) {}
+
+    String nodeId() {
+        return node.get().id();
+    }
+
+    void health(Exchange exchange) throws IOException {
+        exchange.allow("GET");
+        boolean ok = contact.get().withinTtl();
+        Verdict verdict = new Verdict(ok, ok ? "ok" : "no server has answered within the heartbeat TTL");
+        exchange.begin(ok ? 200 : 500, Exchange.JSON).write(WireJson.PLAIN.write(new AgentHealth(verdict)));
+    }
+
+    void self(Exchange exchange) throws IOException {
+        exchange.allow("GET");
+        NodeInfo info = node.get();
+        Contact heard = contact.get();
+        Duration silence = heard.silence();
+        SortedMap<String, String> stats = TreePMap.from(Map.of(
+                "node_id", info.id(),
+                "known_servers", String.join(",", known()),
+                "heartbeat_ttl", TaskEvents.text(heard.ttl()),
+                "last_heartbeat", silence == null ? "never" : TaskEvents.text(silence)));
+        ClientConfig client = new ClientConfig(true, info.nodeClass(), info.nodePool(), known(), info.meta());
+        exchange.json(new Self(
+                new Config(settings.region(), info.datacenter(), info.name(), client, new Version(settings.version())),
+                new Member(info.name(), "none"),
+                TreePMap.singleton("client", stats)));
+    }
+
+    void servers(Exchange exchange) throws IOException {
+        exchange.allow("GET");
+        exchange.json(String.class, known());
+    }
+
+    private List<String> known() {
+        return servers.all().stream().map(ServerAddress::toString).toList();
+    }
+}

@@ -1,0 +1,101 @@
+package muster.client.api;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import muster.client.os.Folders;
+
+/** {@code /v1/client/fs/ls}, {@code stat}, {@code cat}, {@code readat} and {@code stream}. */
+record FileRoutes(Exchange exchange, ConfinedFiles files) {
+    private static final int SNIFFED_BYTES = 512;
+
+    private record Entry(String name, boolean isDir, long size, String fileMode, Instant modTime, String contentType) {}
+
+    void list() throws IOException {
+        Path folder = files.resolve(exchange.parameter("path").orElse("/"));
+        if (!Files.isDirectory(folder)) {
+            throw Refusal.badRequest(files.nameOf(folder) + " is not a directory");
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (Path entry : Folders.list(folder)) {
+            if (!entry.equals(files.folder().agentFolder()) && Files.exists(entry, LinkOption.NOFOLLOW_LINKS)) {
+                entries.add(describe(entry, ""));
+            }
+        }
+        exchange.json(Entry.class, entries);
+    }
+
+    void stat() throws IOException {
+        Path file = files.resolve(exchange.required("path"));
+        exchange.json(describe(file, Files.isRegularFile(file) ? contentType(file) : ""));
+    }
+
+    /** Serves {@code cat} too, which is a read with neither offset nor limit. */
+    void read(long offset, long limit) throws IOException {
+        Path file = files.resolve(exchange.required("path"));
+        try (SeekableByteChannel channel = files.open(file)) {
+            channel.position(Math.min(offset, channel.size()));
+            new FileStream(exchange, false).send(files.nameOf(file), channel, limit == 0 ? Long.MAX_VALUE : limit);
+        }
+    }
+
+    void stream() throws IOException {
+        Path file = files.resolve(exchange.required("path"));
+        String name = files.nameOf(file);
+        boolean follow = exchange.flag("follow", true);
+        try (SeekableByteChannel channel = files.open(file)) {
+            channel.position(startingPoint(exchange, channel.size()));
+            FileStream stream = new FileStream(exchange, true);
+            do {
+                if (channel.size() < channel.position()) {
+                    stream.notice(name, "file truncated");
+                    channel.position(0);
+                }
+                boolean deleted = !Files.exists(file);
+                stream.send(name, channel, Long.MAX_VALUE);
+                if (deleted) {
+                    stream.notice(name, "file deleted");
+                    return;
+                }
+            } while (follow && stream.awaitMore());
+        }
+    }
+
+    /** Where {@code origin} and {@code offset} point in data of this size. */
+    static long startingPoint(Exchange exchange, long size) {
+        long offset = Math.min(exchange.count("offset"), size);
+        return exchange.choice("origin", "start", "end").equals("end") ? size - offset : offset;
+    }
+
+    private static Entry describe(Path file, String contentType) throws IOException {
+        PosixFileAttributes found = Files.readAttributes(file, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        String kind = found.isDirectory() ? "d" : found.isSymbolicLink() ? "L" : found.isRegularFile() ? "-" : "?";
+        return new Entry(
+                file.getFileName().toString(),
+                found.isDirectory(),
+                found.size(),
+                kind + PosixFilePermissions.toString(found.permissions()),
+                found.lastModifiedTime().toInstant(),
+                contentType);
+    }
+
+    private String contentType(Path file) throws IOException {
+        ByteBuffer start = ByteBuffer.allocate(SNIFFED_BYTES);
+        try (SeekableByteChannel channel = files.open(file)) {
+            channel.read(start);
+        }
+        if (IntStream.range(0, start.position()).anyMatch(i -> start.get(i) == 0)) {
+            return "application/octet-stream";
+        }
+        return file.toString().endsWith(".json") ? Exchange.JSON : Exchange.TEXT;
+    }
+}

@@ -1,0 +1,176 @@
+package muster.client.api;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import muster.client.allocation.AllocationView;
+import muster.client.allocation.Allocations;
+import muster.client.node.HostStats;
+import muster.client.os.ProcessTable;
+import muster.client.os.Signal;
+import muster.client.task.TaskRunner;
+import muster.protocol.rpc.ClientApi;
+import muster.protocol.spec.TaskSpec;
+
+/** The routes under {@code /v1/client/}, whether asked on the agent's own port or through a server. */
+public final class NodeApi implements ClientApi {
+    private static final Pattern FILES = Pattern.compile("/v1/client/fs/(\\w+)/([^/]+)/?");
+    private static final Pattern ALLOCATION = Pattern.compile("/v1/client/allocation/([^/]+)/(\\w+)");
+
+    private record RestartRequest(String taskName, boolean allTasks) {}
+
+    private record SignalRequest(String task, String signal) {}
+
+    private final Allocations allocations;
+    private final HostStats host;
+    private final AllocationStats usage;
+
+    public NodeApi(Allocations allocations, HostStats host, AllocationStats usage) {
+        this.allocations = allocations;
+        this.host = host;
+        this.usage = usage;
+    }
+
+    @Override
+    public void serve(Call call, Reply reply) throws IOException {
+        Exchange.serve(call, reply, this::route);
+    }
+
+    /** Whether the request concerns this node, rather than one that a server must find. */
+    boolean isLocal(Exchange exchange, String nodeId) {
+        Matcher files = FILES.matcher(exchange.path());
+        Matcher allocation = ALLOCATION.matcher(exchange.path());
+        if (files.matches() || allocation.matches()) {
+            return allocations
+                    .find(files.matches() ? files.group(2) : allocation.group(1))
+                    .isPresent();
+        }
+        return Set.of("/v1/client/stats", "/v1/client/gc").contains(exchange.path())
+                && exchange.parameter("node_id")
+                        .filter(id -> !id.isEmpty())
+                        .orElse(nodeId)
+                        .equals(nodeId);
+    }
+
+    void route(Exchange exchange) throws IOException {
+        Matcher files = FILES.matcher(exchange.path());
+        Matcher allocation = ALLOCATION.matcher(exchange.path());
+        if (files.matches()) {
+            exchange.allow("GET");
+            files(exchange, files.group(1), find(files.group(2)));
+        } else if (allocation.matches()) {
+            allocation(exchange, allocation.group(2), find(allocation.group(1)));
+        } else if (exchange.path().equals("/v1/client/stats")) {
+            exchange.allow("GET");
+            exchange.json(host.sample());
+        } else if (exchange.path().equals("/v1/client/gc")) {
+            allocations.collect(any -> true);
+            exchange.emptyObject();
+        } else {
+            throw noRoute(exchange);
+        }
+    }
+
+    private static void files(Exchange exchange, String verb, AllocationView allocation) throws IOException {
+        ConfinedFiles files = new ConfinedFiles(allocation.folder());
+        FileRoutes routes = new FileRoutes(exchange, files);
+        switch (verb) {
+            case "ls" -> routes.list();
+            case "stat" -> routes.stat();
+            case "cat" -> routes.read(0, 0);
+            case "readat" -> routes.read(exchange.count("offset"), exchange.count("limit"));
+            case "stream" -> routes.stream();
+            case "logs" ->
+                new LogRoute(
+                                exchange,
+                                files,
+                                tasks(allocation, exchange.required("task")).get(0))
+                        .serve();
+            default -> throw noRoute(exchange);
+        }
+    }
+
+    private void allocation(Exchange exchange, String verb, AllocationView allocation) throws IOException {
+        if (verb.equals("stats")) {
+            exchange.allow("GET");
+            List<String> tasks = tasks(allocation, exchange.parameter("task").orElse(""));
+            exchange.json(usage.measure(allocation, ProcessTable.scan(), tasks::contains));
+            return;
+        }
+        switch (verb) {
+            // An allocation that has services is refused, so none has checks.
+            case "checks" -> exchange.allow("GET");
+            case "restart" -> restart(exchange, allocation);
+            case "signal" -> signal(exchange, allocation);
+            case "gc" -> collect(allocation);
+            case "exec" -> throw new Refusal(501, "this client does not support exec");
+            default -> throw noRoute(exchange);
+        }
+        exchange.emptyObject();
+    }
+
+    private void restart(Exchange exchange, AllocationView allocation) {
+        exchange.allow("PUT", "POST");
+        RestartRequest request = exchange.body(RestartRequest.class);
+        boolean named = !request.taskName().isEmpty();
+        if (named && request.allTasks()) {
+            throw Refusal.badRequest("TaskName and AllTasks cannot both be set");
+        }
+        String reason = "User requested " + (named ? "task" : request.allTasks() ? "all tasks" : "running tasks")
+                + " to restart";
+        control(allocation, request.taskName(), task -> task.restart(reason, request.allTasks()));
+    }
+
+    private void signal(Exchange exchange, AllocationView allocation) {
+        exchange.allow("PUT", "POST");
+        SignalRequest request = exchange.body(SignalRequest.class);
+        Signal signal;
+        try {
+            signal = request.signal().isEmpty() ? Signal.SIGKILL : Signal.named(request.signal());
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest(String.valueOf(e.getMessage()));
+        }
+        control(allocation, request.task(), task -> task.signal(signal));
+    }
+
+    private void control(AllocationView allocation, String task, Consumer<TaskRunner> action) {
+        List<String> tasks = tasks(allocation, task);
+        if (!task.isEmpty() && !allocation.running().containsKey(task)) {
+            throw new Refusal(409, "Task not running: " + task);
+        }
+        if (!allocations.control(allocation.id(), tasks, action)) {
+            throw new Refusal(409, "allocation " + allocation.id() + " is stopping or has ended");
+        }
+    }
+
+    private void collect(AllocationView allocation) {
+        if (allocations.collect(allocation.id()::equals) == 0) {
+            throw new Refusal(
+                    409, "allocation " + allocation.id() + " has not ended, or the servers do not know that yet");
+        }
+    }
+
+    private AllocationView find(String id) {
+        return allocations
+                .find(id)
+                .orElseThrow(() -> Refusal.notFound("Unknown allocation \"" + id + "\" on this node"));
+    }
+
+    /** The named task, or all of them if the name is empty. */
+    private static List<String> tasks(AllocationView allocation, String name) {
+        List<String> all =
+                allocation.work().group().tasks().stream().map(TaskSpec::name).toList();
+        if (!name.isEmpty() && !all.contains(name)) {
+            throw Refusal.badRequest(
+                    "unknown task name \"" + name + "\"; the allocation has " + String.join(", ", all));
+        }
+        return name.isEmpty() ? all : List.of(name);
+    }
+
+    private static Refusal noRoute(Exchange exchange) {
+        return Refusal.notFound("no such route: " + exchange.path());
+    }
+}

@@ -1,0 +1,65 @@
+package muster.client.servers;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import muster.protocol.rpc.Heartbeat;
+import muster.protocol.rpc.NodeCredentials;
+import muster.protocol.rpc.Rpc;
+
+/** Tells a server that the node is alive, three times within each TTL, on a thread and a connection of its own. */
+final class Heartbeats extends Caller {
+    private static final Duration SHORTEST_PATIENCE = Duration.ofMillis(300);
+    private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(2);
+    private static final int MOST_DOUBLINGS = 2;
+
+    private final Runnable mustRegister;
+    private volatile Duration ttl = Duration.ofSeconds(2);
+    private volatile long answeredNanos;
+    private volatile boolean answered;
+    private long dueNanos = System.nanoTime();
+
+    Heartbeats(ServerList servers, NodeCredentials credentials, Runnable mustRegister) {
+        super("heartbeat", servers, credentials);
+        this.mustRegister = mustRegister;
+    }
+
+    @Override
+    void awaitTurn() throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
+    }
+
+    @Override
+    void call(ServerAddress server) throws IOException {
+        long sent = System.nanoTime();
+        Heartbeat.Answer answer = channel.call(server, Rpc.HEARTBEAT, new Heartbeat(), patience());
+        if (answer.ttl().compareTo(Duration.ZERO) > 0) {
+            ttl = answer.ttl();
+        }
+        answeredNanos = System.nanoTime();
+        answered = true;
+        dueNanos = sent + ttl.toNanos() / 3;
+        servers.learn(answer.servers());
+        if (answer.mustRegister()) {
+            mustRegister.run();
+        }
+    }
+
+    /** Short enough to get past two stalled servers within a TTL; longer once all of them prove slow. */
+    private Duration patience() {
+        Duration share = Collections.min(List.of(ttl.dividedBy(4), LONGEST_PATIENCE));
+        return Collections.max(List.of(share, SHORTEST_PATIENCE))
+                .multipliedBy(1L << Math.min(failedRounds(), MOST_DOUBLINGS));
+    }
+
+    @Override
+    Duration longestPause() {
+        return Collections.min(List.of(ttl.dividedBy(4), super.longestPause()));
+    }
+
+    Contact contact() {
+        return new Contact(ttl, answered ? Duration.ofNanos(System.nanoTime() - answeredNanos) : null);
+    }
+}

@@ -1,0 +1,77 @@
+package muster.client.servers;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import muster.protocol.allocation.ClientReport;
+import muster.protocol.rpc.NodeCredentials;
+import muster.protocol.rpc.Rpc;
+import muster.protocol.rpc.SendReports;
+
+/** Sends allocations' reports: at once when idle, and otherwise the latest of each in one batch, until acknowledged. */
+final class Reports extends Caller {
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final int MOST_ALLOCATIONS = 100;
+    /** Keeps a batch well inside one journal write. */
+    private static final int MOST_TASKS = 150;
+
+    private final Map<String, ClientReport> unsent = new LinkedHashMap<>();
+
+    Reports(ServerList servers, NodeCredentials credentials) {
+        super("report", servers, credentials);
+    }
+
+    synchronized void offer(String allocationId, ClientReport report) {
+        unsent.put(allocationId, report);
+        notifyAll();
+    }
+
+    /** Drops reports that nobody would take: those of allocations that the servers no longer have. */
+    synchronized void retain(Collection<String> allocationIds) {
+        if (!unsent.isEmpty()) {
+            unsent.keySet().retainAll(Set.copyOf(allocationIds));
+        }
+    }
+
+    @Override
+    synchronized void awaitTurn() throws InterruptedException {
+        while (unsent.isEmpty()) {
+            wait();
+        }
+    }
+
+    @Override
+    void call(ServerAddress server) throws IOException {
+        SortedMap<String, ClientReport> batch = nextBatch();
+        channel.call(server, Rpc.REPORTS, new SendReports(batch), TIMEOUT);
+        acknowledged(batch);
+    }
+
+    private synchronized SortedMap<String, ClientReport> nextBatch() {
+        SortedMap<String, ClientReport> batch = new TreeMap<>();
+        int tasks = 0;
+        for (Map.Entry<String, ClientReport> next : unsent.entrySet()) {
+            if (batch.size() == MOST_ALLOCATIONS || tasks >= MOST_TASKS) {
+                break;
+            }
+            batch.put(next.getKey(), next.getValue());
+            tasks += next.getValue().tasks().size();
+        }
+        return batch;
+    }
+
+    /** One that changed meanwhile goes to the back, so that busy allocations cannot starve the rest. */
+    private synchronized void acknowledged(Map<String, ClientReport> batch) {
+        batch.forEach((id, sent) -> {
+            ClientReport latest = unsent.remove(id);
+            if (latest != null && !latest.equals(sent)) {
+                unsent.put(id, latest);
+            }
+        });
+    }
+}

@@ -1,0 +1,61 @@
+package muster.client.state;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import muster.protocol.rpc.WireJson;
+
+/**
+ * One record on disk, as a line that names the format followed by JSON. It is replaced by a rename, so a reader finds
+ * the old record or the new one wherever the agent was killed.
+ */
+public record StateFile<T extends Record>(Path path, Class<T> type) {
+    private static final String MAGIC = "muster-client-state ";
+    private static final String FORMAT = "1";
+
+    /** Empty if there is no file. Throws if it is damaged or of an unknown format. */
+    public Optional<T> read() throws IOException {
+        if (!Files.exists(path)) {
+            return Optional.empty();
+        }
+        String[] parts = new String(Files.readAllBytes(path), StandardCharsets.UTF_8).split("\n", 2);
+        if (parts.length < 2 || !parts[0].startsWith(MAGIC)) {
+            throw new IOException(path + " is damaged: its first line is not \"" + MAGIC + FORMAT + "\"");
+        }
+        String format = parts[0].substring(MAGIC.length()).strip();
+        if (!format.equals(FORMAT)) {
+            throw new IOException("%s has format %s, and this release reads format %s".formatted(path, format, FORMAT));
+        }
+        try {
+            return Optional.of(WireJson.PLAIN.read(parts[1].getBytes(StandardCharsets.UTF_8), type));
+        } catch (IllegalArgumentException e) {
+            throw new IOException(path + " is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    /** Survives the agent's death, though not necessarily the machine's. */
+    public void write(T value) throws IOException {
+        Path draft = path.resolveSibling(path.getFileName() + ".new");
+        try (OutputStream out = Files.newOutputStream(draft)) {
+            out.write((MAGIC + FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
+            out.write(WireJson.PLAIN.write(value));
+        }
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Survives a loss of power too. */
+    public void writeDurably(T value) throws IOException {
+        write(value);
+        for (Path written : List.of(path, path.resolveSibling("."))) {
+            try (FileChannel channel = FileChannel.open(written)) {
+                channel.force(true);
+            }
+        }
+    }
+}

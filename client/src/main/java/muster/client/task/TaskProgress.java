@@ -1,0 +1,43 @@
+package muster.client.task;
+
+import java.time.Instant;
+import java.util.List;
+import muster.protocol.allocation.TaskEvent;
+import muster.protocol.allocation.TaskState;
+
+/**
+ * All that the next agent needs to go on with a task.
+ *
+ * @param run how many times it has been launched
+ * @param resumeAt when a task that is backing off is launched again
+ */
+public record TaskProgress(
+        TaskState state, Stage stage, Intent intent, int run, RestartBudget budget, Instant resumeAt) {
+
+    public enum Stage {
+        /** Its turn has not come. */
+        WAITING,
+        /** A run may or may not have begun. */
+        LAUNCHING,
+        RUNNING,
+        BACKING_OFF,
+        /** It will not run again; its last output is on its way to the log. */
+        DRAINING,
+        DEAD
+    }
+
+    /** What has been asked of the task. */
+    public enum Intent {
+        RUN,
+        RESTART,
+        /** Restart, but only when its turn comes again. */
+        RERUN,
+        STOP
+    }
+
+    public static TaskProgress received() {
+        TaskEvent event = TaskEvents.received();
+        TaskState state = new TaskState(TaskState.Phase.PENDING, false, 0, null, null, null, List.of(event));
+        return new TaskProgress(state, Stage.WAITING, Intent.RUN, 0, new RestartBudget(event.time(), 0), Instant.EPOCH);
+    }
+}

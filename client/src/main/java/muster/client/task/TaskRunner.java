@@ -1,0 +1,355 @@
+package muster.client.task;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import muster.client.allocation.AllocationFolder;
+import muster.client.driver.Launch;
+import muster.client.driver.TaskHandle;
+import muster.client.os.Signal;
+import muster.client.task.TaskProgress.Intent;
+import muster.client.task.TaskProgress.Stage;
+import muster.protocol.allocation.TaskEvent;
+import muster.protocol.allocation.TaskState;
+import muster.protocol.spec.JobType;
+import muster.protocol.spec.TaskSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one task through its launches, restarts and stop. It lives on the {@link Loop}. */
+public final class TaskRunner {
+    /** The allocation of a task. */
+    public interface Owner {
+        Work work();
+
+        /** Puts every task's progress on disk now. */
+        void save() throws IOException;
+
+        void taskChanged();
+    }
+
+    private final Host host;
+    private final Loop loop;
+    private final Owner owner;
+    private final TaskSite site;
+    private final TaskHistory history;
+    private final TaskSpec original;
+    private Stage stage;
+    private Intent intent;
+    private int run;
+    private RestartBudget budget;
+    private Instant resumeAt;
+    private @Nullable TaskHandle handle;
+    /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
+    private boolean busy;
+    /** The one thing that the task may be waiting for: its restart, its shutdown delay or its kill timeout. */
+    private Loop.Timer timer = Loop.Timer.NONE;
+
+    public TaskRunner(
+            Host host, Owner owner, TaskSpec task, AllocationFolder folder, Path runs, TaskProgress progress) {
+        this.host = host;
+        this.owner = owner;
+        loop = host.loop();
+        site = new TaskSite(host, folder, runs);
+        history = new TaskHistory(progress.state());
+        original = task;
+        stage = progress.stage();
+        intent = progress.intent();
+        run = progress.run();
+        budget = progress.budget();
+        resumeAt = progress.resumeAt();
+    }
+
+    /** As the allocation's present job version has it. */
+    public TaskSpec spec() {
+        return requireNonNullElse(owner.work().group().task(original.name()), original);
+    }
+
+    public TaskProgress progress() {
+        TaskState.Phase phase = switch (stage) {
+            case WAITING, LAUNCHING, BACKING_OFF -> TaskState.Phase.PENDING;
+            case RUNNING -> TaskState.Phase.RUNNING;
+            case DRAINING -> handle != null ? TaskState.Phase.RUNNING : TaskState.Phase.PENDING;
+            case DEAD -> TaskState.Phase.DEAD;
+        };
+        return new TaskProgress(history.state(phase), stage, intent, run, budget, resumeAt);
+    }
+
+    /** The present run, while there is one. */
+    public Optional<TaskHandle> running() {
+        return Optional.ofNullable(stage == Stage.RUNNING ? handle : null);
+    }
+
+    public void note(TaskEvent event) {
+        history.add(event);
+        owner.taskChanged();
+    }
+
+    /** Called when the task's turn has come. */
+    public void begin() {
+        if (stage == Stage.WAITING) {
+            if (run == 0) {
+                history.add(TaskEvents.setup());
+            }
+            launch();
+        }
+    }
+
+    /** Goes on from where an earlier agent left off. */
+    public void resume() {
+        if (stage == Stage.WAITING || stage == Stage.DEAD) {
+            return;
+        }
+        Work work = owner.work();
+        TaskSpec task = spec();
+        int number = run;
+        busy = true;
+        loop.offload(() -> site.recover(work, task, number), this::recovered, this::setupFailed);
+    }
+
+    private void recovered(Optional<TaskHandle> found) {
+        busy = false;
+        if (stage == Stage.DRAINING || (stage == Stage.BACKING_OFF && intent == Intent.STOP)) {
+            finish();
+        } else if (stage == Stage.BACKING_OFF) {
+            awaitRestart();
+        } else if (found.isEmpty()) {
+            vanished();
+        } else {
+            attach(found.get());
+        }
+    }
+
+    private void launch() {
+        timer.cancel();
+        run++;
+        handle = null;
+        intent = Intent.RUN;
+        enter(Stage.LAUNCHING);
+        try {
+            // First, or the next agent would not know to look for this run and would start a second copy.
+            owner.save();
+        } catch (IOException e) {
+            setupFailed(e);
+            return;
+        }
+        Work work = owner.work();
+        TaskSpec task = spec();
+        int number = run;
+        busy = true;
+        loop.offload(() -> site.prepare(work, task, number), this::prepared, this::setupFailed);
+    }
+
+    private void prepared(Launch launch) {
+        if (intent == Intent.STOP) {
+            finish();
+            return;
+        }
+        String driver = spec().driver();
+        loop.offload(() -> host.drivers().usable(driver).start(launch), this::attach, this::startFailed);
+    }
+
+    private void setupFailed(Exception failure) {
+        history.add(TaskEvents.setupFailure(describe(failure)));
+        finish();
+    }
+
+    private void startFailed(Exception failure) {
+        busy = false;
+        history.add(TaskEvents.driverFailure(describe(failure)));
+        if (intent == Intent.STOP) {
+            finish();
+        } else if (failure instanceof IllegalArgumentException) {
+            giveUp("Error was unrecoverable");
+        } else {
+            restartByPolicy();
+        }
+    }
+
+    /** The message of a file system's exception is only a path; its class tells the cause. */
+    private static String describe(Exception failure) {
+        boolean plain = failure instanceof IllegalArgumentException
+                || failure.getClass().equals(IOException.class);
+        return plain ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    private void attach(TaskHandle attached) {
+        busy = false;
+        handle = attached;
+        if (stage != Stage.RUNNING) {
+            history.started();
+            enter(Stage.RUNNING);
+        }
+        loop.when(attached.exit(), () -> exited(attached));
+        if (intent != Intent.RUN) {
+            interrupt();
+        }
+    }
+
+    private void exited(TaskHandle ended) {
+        timer.cancel();
+        TaskHandle.Exit exit = ended.exit()
+                .exceptionally(failure -> TaskHandle.Exit.vanished())
+                .join();
+        history.add(TaskEvents.terminated(exit));
+        if (intent == Intent.STOP) {
+            history.add(TaskEvents.killed());
+            finish();
+        } else if (intent != Intent.RUN) {
+            restartAsAsked();
+        } else if (!ended.seenAlive() && !exit.known()) {
+            vanished();
+        } else if (exit.code() == 0
+                && Role.of(spec()).endsOnSuccess(owner.work().job().type())) {
+            finish();
+        } else {
+            restartByPolicy();
+        }
+    }
+
+    /**
+     * The task went down with its machine, through no fault of its own. It may have been replaced since, so it waits for
+     * the servers' word, unless it is of the kind that belongs on every node.
+     */
+    private void vanished() {
+        if (intent == Intent.STOP) {
+            finish();
+            return;
+        }
+        history.restarting(Duration.ZERO, "The task did not survive the client's absence");
+        resumeAt = Instant.MAX;
+        enter(Stage.BACKING_OFF);
+        awaitRestart();
+    }
+
+    private void restartByPolicy() {
+        Instant now = Instant.now();
+        RestartBudget.Verdict verdict = budget.spend(
+                spec().restartPolicy(), now, ThreadLocalRandom.current().nextDouble());
+        budget = verdict.left();
+        Duration delay = verdict.delay();
+        if (delay == null) {
+            giveUp(verdict.reason());
+            return;
+        }
+        history.restarting(delay, verdict.reason());
+        resumeAt = now.plus(delay);
+        enter(Stage.BACKING_OFF);
+        awaitRestart();
+    }
+
+    private void awaitRestart() {
+        int failedRun = run;
+        Runnable again = () -> {
+            if (stage == Stage.BACKING_OFF && run == failedRun) {
+                launch();
+            }
+        };
+        if (!resumeAt.equals(Instant.MAX)) {
+            timer = loop.at(resumeAt, again);
+        } else if (owner.work().job().type() == JobType.SYSTEM) {
+            again.run();
+        } else {
+            loop.when(host.serversHeard(), again);
+        }
+    }
+
+    private void giveUp(String reason) {
+        history.add(TaskEvents.notRestarting(reason));
+        finish();
+    }
+
+    /** Restarts the task without using up an attempt. With {@code inTurn}, even a task that has finished runs again. */
+    public void restart(String reason, boolean inTurn) {
+        boolean due = stage == Stage.RUNNING || stage == Stage.BACKING_OFF || (inTurn && stage == Stage.DEAD);
+        if (!due || (intent != Intent.RUN && stage != Stage.DEAD)) {
+            return;
+        }
+        intent = inTurn ? Intent.RERUN : Intent.RESTART;
+        note(TaskEvents.restartSignaled(reason));
+        if (busy) {
+            return;
+        }
+        if (stage == Stage.RUNNING) {
+            interrupt();
+        } else {
+            restartAsAsked();
+        }
+    }
+
+    private void restartAsAsked() {
+        timer.cancel();
+        history.restarting(Duration.ZERO, "");
+        if (intent == Intent.RERUN) {
+            intent = Intent.RUN;
+            enter(Stage.WAITING);
+        } else {
+            launch();
+        }
+    }
+
+    public void signal(Signal signal) {
+        running().ifPresent(task -> {
+            note(TaskEvents.signaling(signal));
+            loop.offload(() -> task.signal(signal));
+        });
+    }
+
+    /** Ends the task for good, after its {@code shutdown_delay} unless that is waived. */
+    public void stop(@Nullable TaskEvent cause, boolean delayed) {
+        if (intent == Intent.STOP || stage == Stage.DRAINING || stage == Stage.DEAD) {
+            return;
+        }
+        intent = Intent.STOP;
+        timer.cancel();
+        if (cause != null) {
+            history.add(cause);
+        }
+        Duration delay = delayed ? spec().shutdownDelay() : Duration.ZERO;
+        if (busy) {
+            owner.taskChanged();
+        } else if (stage != Stage.RUNNING) {
+            finish();
+        } else if (delay.isZero()) {
+            interrupt();
+        } else {
+            note(TaskEvents.shutdownDelay(delay));
+            timer = loop.after(delay, this::interrupt);
+        }
+    }
+
+    private void interrupt() {
+        TaskHandle task = requireNonNull(handle);
+        Duration timeout = Collections.min(List.of(spec().killTimeout(), host.maxKillTimeout()));
+        String named = spec().killSignal();
+        if (intent == Intent.STOP) {
+            note(TaskEvents.killing(timeout));
+        }
+        loop.offload(() -> task.signal(named.isEmpty() ? task.defaultKillSignal() : Signal.named(named)));
+        timer = loop.after(timeout, () -> loop.offload(task::kill));
+    }
+
+    /** The task is called dead only once its logs are whole, since that is when people read them. */
+    private void finish() {
+        busy = false;
+        timer.cancel();
+        stage = Stage.DRAINING;
+        loop.when(site.drainLogs(), () -> {
+            handle = null;
+            history.finished();
+            enter(Stage.DEAD);
+        });
+    }
+
+    private void enter(Stage next) {
+        stage = next;
+        owner.taskChanged();
+    }
+}

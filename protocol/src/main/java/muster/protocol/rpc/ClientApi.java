@@ -1,0 +1,23 @@
+package muster.protocol.rpc;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import muster.protocol.schema.Bytes;
+
+/** The routes under {@code /v1/client/} of one node. A client implements them; a server only relays calls. */
+public interface ClientApi {
+    /** Answers on the calling thread, which a followed log holds until its reader leaves. */
+    void serve(Call call, Reply reply) throws IOException;
+
+    /** An HTTP request. The path and the query are still percent-encoded; the query has no leading {@code ?}. */
+    record Call(String method, String path, String query, Bytes body) {}
+
+    /** Where the answer goes. */
+    interface Reply {
+        /** Called once. The reader gets what was written when it is flushed; the caller of {@code serve} ends it. */
+        OutputStream begin(int status, String contentType) throws IOException;
+
+        /** Whether the reader is known to have left. */
+        boolean abandoned();
+    }
+}

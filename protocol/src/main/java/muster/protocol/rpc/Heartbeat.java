@@ -1,0 +1,13 @@
+package muster.protocol.rpc;
+
+import java.time.Duration;
+import java.util.List;
+
+/** Says that the node is alive. It is answered from memory, with or without a leader or a journal. */
+public record Heartbeat() {
+    /**
+     * @param servers the rpc addresses of the live servers, as {@code host:port}
+     * @param mustRegister whether the node is unknown or not ready
+     */
+    public record Answer(Duration ttl, List<String> servers, boolean mustRegister) {}
+}

@@ -1,0 +1,40 @@
+package muster.protocol.rpc;
+
+/**
+ * One kind of call from a client to a server's rpc port: a {@code POST} whose body and whose 200 answer are records in
+ * {@link WireJson#PLAIN}. Any other status carries a line of plain text, and sends the client to its next server.
+ *
+ * <p>The same port serves the whole HTTP API under its usual paths, for clients to forward to.
+ */
+public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> request, Class<A> answer) {
+    public static final String PREFIX = "/rpc/v1/";
+
+    /** Every call carries these two. A secret that is not the registered node's is a 403. */
+    public static final String NODE_HEADER = "X-Muster-Node";
+
+    public static final String SECRET_HEADER = "X-Muster-Node-Secret";
+
+    public static final Rpc<Register, Register.Answer> REGISTER =
+            new Rpc<>(PREFIX + "register", Register.class, Register.Answer.class);
+    public static final Rpc<Heartbeat, Heartbeat.Answer> HEARTBEAT =
+            new Rpc<>(PREFIX + "heartbeat", Heartbeat.class, Heartbeat.Answer.class);
+    public static final Rpc<AwaitAllocations, AwaitAllocations.Answer> ALLOCATIONS =
+            new Rpc<>(PREFIX + "allocations", AwaitAllocations.class, AwaitAllocations.Answer.class);
+    public static final Rpc<SendReports, SendReports.Answer> REPORTS =
+            new Rpc<>(PREFIX + "reports", SendReports.class, SendReports.Answer.class);
+    public static final Rpc<AwaitCalls, AwaitCalls.Answer> CALLS =
+            new Rpc<>(PREFIX + "calls", AwaitCalls.class, AwaitCalls.Answer.class);
+
+    /**
+     * Where a client posts its answer to one of {@link #CALLS}. The request's content type and chunked body, which may
+     * never end, are the answer's. The server responds once the body has ended; it cancels the call by responding
+     * earlier or by closing the connection.
+     */
+    public static final String REPLY_PATH = PREFIX + "reply";
+
+    /** On a reply: the id of the call. */
+    public static final String CALL_HEADER = "X-Muster-Call";
+
+    /** On a reply: the HTTP status of the answer. */
+    public static final String STATUS_HEADER = "X-Muster-Status";
+}
