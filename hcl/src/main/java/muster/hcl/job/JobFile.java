@@ -12,6 +12,7 @@ import muster.hcl.syntax.Block;
 import muster.hcl.syntax.Body;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.check.JobReview;
+import muster.protocol.spec.check.JobSize;
 import muster.protocol.spec.check.Problem;
 import muster.protocol.spec.defaults.Shorthands;
 import muster.protocol.spec.field.BlockType;
@@ -45,6 +46,9 @@ public final class JobFile {
                 .as(JobSpec.class);
         mistakes.throwIfAny();
         draft.fill(JobSpec::name, job.block().labels().get(0));
+        JobSize.excess(draft).ifPresent(problem -> {
+            throw job.block().range().error("The job " + problem.message() + ".");
+        });
         Shorthands.expand(draft);
         return new JobFile(draft, origins, document.warnings());
     }

@@ -16,6 +16,7 @@ import muster.protocol.schema.VariantShape;
 import muster.protocol.spec.ConfigValue;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.check.InvalidJobException;
+import muster.protocol.spec.check.JobSize;
 import muster.protocol.spec.check.Problem;
 import muster.protocol.spec.field.BlockType;
 import muster.protocol.spec.field.Draft;
@@ -25,7 +26,8 @@ import org.pcollections.TreePMap;
 
 /** Reads JSON into a draft, gathering every value of the wrong type. */
 final class JobJsonReader {
-    private static final int DEEPEST_CONFIG = 32;
+    private static final int DEEPEST_CONFIG = 128;
+    private static final int MOST_PROBLEMS = 100;
 
     private final List<Problem> problems = new ArrayList<>();
 
@@ -33,11 +35,13 @@ final class JobJsonReader {
 
     static Draft<JobSpec> read(JsonNode json) {
         JobJsonReader reader = new JobJsonReader();
-        Draft<?> job = reader.block(BlockType.of(JobSpec.class), json, FieldPath.JOB);
+        Draft<JobSpec> job =
+                reader.block(BlockType.of(JobSpec.class), json, FieldPath.JOB).as(JobSpec.class);
+        JobSize.excess(job).ifPresent(reader.problems::add);
         if (!reader.problems.isEmpty()) {
             throw new InvalidJobException(reader.problems);
         }
-        return job.as(JobSpec.class);
+        return job;
     }
 
     private Draft<?> block(BlockType type, JsonNode json, FieldPath path) {
@@ -139,6 +143,9 @@ final class JobJsonReader {
     private boolean expect(boolean holds, String wanted, JsonNode found, FieldPath path) {
         if (!holds) {
             problems.add(new Problem(path, "expected " + wanted + ", but found " + describe(found)));
+            if (problems.size() >= MOST_PROBLEMS) {
+                throw new InvalidJobException(problems);
+            }
         }
         return holds;
     }

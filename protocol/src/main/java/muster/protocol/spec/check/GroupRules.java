@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.JobType;
@@ -23,10 +25,11 @@ final class GroupRules {
         at.required(GroupSpec::name);
         at.require(group.name().indexOf(0) < 0, GroupSpec::name, "must not hold a null character");
         at.atLeast(GroupSpec::count, 0);
-        at.require(
-                !type.runsOnEveryNode() || group.count() <= 1,
-                GroupSpec::count,
-                "must be 0 or 1 in a " + type.text() + " job, which runs once on each node");
+        if (group.count() > 1 && type == JobType.SYSTEM) {
+            at.error(GroupSpec::count, "must be 0 or 1 in a system job, which runs once on each node");
+        } else if (group.count() > 1 && type == JobType.SYSBATCH) {
+            at.warn(GroupSpec::count, "has no effect above 1: a sysbatch job runs once on each node");
+        }
         at.notShorter(GroupSpec::shutdownDelay, Duration.ZERO);
         at.each(GroupSpec::constraints, PlacementRules::constraint);
         at.each(GroupSpec::affinities, affinity -> PlacementRules.affinity(affinity, type));
@@ -40,10 +43,11 @@ final class GroupRules {
     private static void tasks(Place<GroupSpec> at, JobSpec job) {
         List<TaskSpec> tasks = at.value().tasks();
         at.require(!tasks.isEmpty(), GroupSpec::tasks, "a group needs at least one task");
-        at.require(
-                tasks.isEmpty() || tasks.stream().anyMatch(task -> task.lifecycle() == null),
-                GroupSpec::tasks,
-                "a group needs a main task: one without a lifecycle block");
+        if (!tasks.isEmpty() && tasks.stream().allMatch(task -> task.lifecycle() != null)) {
+            at.warn(
+                    GroupSpec::tasks,
+                    "every task has a lifecycle block, so the group has no main task to keep it running");
+        }
         at.distinct(GroupSpec::tasks, tasks.stream().map(TaskSpec::name));
         at.require(
                 tasks.stream().filter(TaskSpec::leader).count() <= 1,
@@ -56,6 +60,19 @@ final class GroupRules {
         List<Network> networks = at.value().networks();
         at.require(networks.size() <= 1, GroupSpec::networks, "a group may have only one network block");
         at.each(GroupSpec::networks, GroupRules::network);
+        Set<String> shared = networks.stream()
+                .flatMap(network -> network.ports().stream())
+                .map(Port::label)
+                .collect(Collectors.toSet());
+        at.each(
+                GroupSpec::tasks,
+                task -> task.value().resources().networks().stream()
+                        .flatMap(network -> network.ports().stream())
+                        .map(Port::label)
+                        .filter(shared::contains)
+                        .forEach(label -> task.error(
+                                TaskSpec::resources,
+                                "port " + Wording.quote(label) + " is also in the group's network")));
     }
 
     static void network(Place<Network> at) {

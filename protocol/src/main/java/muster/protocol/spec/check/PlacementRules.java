@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import muster.protocol.spec.JobType;
+import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.placement.Affinity;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.placement.Spread;
@@ -36,6 +37,9 @@ final class PlacementRules {
                     MATCHING.stream(), Stream.of("distinct_hosts", "distinct_property"))
             .toList();
 
+    private static final List<String> NODE_PROPERTIES =
+            List.of("${node.unique.id}", "${node.unique.name}", "${node.datacenter}", "${node.class}", "${node.pool}");
+
     private PlacementRules() {}
 
     static void constraint(Place<Constraint> at) {
@@ -44,6 +48,7 @@ final class PlacementRules {
         if (!constraint.operator().equals("distinct_hosts")) {
             at.required(Constraint::attribute);
         }
+        attribute(at, Constraint::attribute);
         operandProblem(constraint.operator(), constraint.value())
                 .ifPresent(problem -> at.error(Constraint::value, problem));
     }
@@ -58,9 +63,10 @@ final class PlacementRules {
 
     static void affinity(Place<Affinity> at, JobType type) {
         Affinity affinity = at.value();
-        refuseOnEveryNode(at, type);
+        refuseInSystemJob(at, type);
         at.oneOf(Affinity::operator, MATCHING);
         at.required(Affinity::attribute);
+        attribute(at, Affinity::attribute);
         at.between(Affinity::weight, -100, 100);
         at.require(affinity.weight() != 0, Affinity::weight, "must not be 0");
         operandProblem(affinity.operator(), affinity.value()).ifPresent(problem -> at.error(Affinity::value, problem));
@@ -68,8 +74,9 @@ final class PlacementRules {
 
     static void spread(Place<Spread> at, JobType type) {
         List<Spread.Target> targets = at.value().targets();
-        refuseOnEveryNode(at, type);
+        refuseInSystemJob(at, type);
         at.required(Spread::attribute);
+        attribute(at, Spread::attribute);
         at.between(Spread::weight, 1, 100);
         at.distinct(Spread::targets, targets.stream().map(Spread.Target::value));
         at.each(Spread::targets, target -> target.between(Spread.Target::percent, 0, 100));
@@ -77,7 +84,19 @@ final class PlacementRules {
         at.require(total <= 100, Spread::targets, "the percentages add up to " + total + ", which is more than 100");
     }
 
-    private static void refuseOnEveryNode(Place<?> at, JobType type) {
+    /** A reference to something that no node has would quietly match nothing. */
+    private static <R extends Record> void attribute(Place<R> at, Copyable.Accessor<R, String> field) {
+        String text = field.of(at.value());
+        boolean open = text.endsWith("}") && (text.startsWith("${attr.") || text.startsWith("${meta."));
+        if (text.startsWith("${") && !open && !NODE_PROPERTIES.contains(text)) {
+            at.error(
+                    field,
+                    Wording.quote(text) + " is not ${attr.NAME}, ${meta.NAME} or a property of a node"
+                            + Wording.suggestion(text, NODE_PROPERTIES));
+        }
+    }
+
+    private static void refuseInSystemJob(Place<?> at, JobType type) {
         if (type == JobType.SYSTEM) {
             at.error("is not allowed in a system job, which runs on every node that suits it");
         }

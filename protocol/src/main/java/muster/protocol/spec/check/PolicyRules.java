@@ -1,7 +1,6 @@
 package muster.protocol.spec.check;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobType;
@@ -26,8 +25,8 @@ final class PolicyRules {
         String notHere = "is not allowed in a " + type.text() + " job";
         at.block(GroupSpec::restartPolicy, PolicyRules::restart);
         at.block(GroupSpec::disconnect, disconnect -> disconnect(disconnect, type));
-        if (type.runsOnEveryNode() && group.reschedulePolicy() != null) {
-            at.warn(GroupSpec::reschedulePolicy, "has no effect in a " + type.text() + " job");
+        if (type.runsOnEveryNode()) {
+            at.require(group.reschedulePolicy() == null, GroupSpec::reschedulePolicy, notHere);
         } else {
             at.block(GroupSpec::reschedulePolicy, PolicyRules::reschedule);
         }
@@ -81,18 +80,23 @@ final class PolicyRules {
         }
     }
 
-    /** Constant delays are added up; growing ones fit if the wait before the last attempt does. */
+    /** Accepts what Nomad does: of the delays that are still growing, only the last counts. */
     private static boolean attemptsFit(ReschedulePolicy policy) {
         if (policy.delayFunction() == ReschedulePolicy.DelayFunction.CONSTANT) {
             return policy.delay().compareTo(policy.interval().dividedBy(policy.attempts())) <= 0;
         }
         Duration previous = Duration.ZERO;
         Duration delay = policy.delay();
-        for (int attempt = 1; attempt < policy.attempts() && delay.compareTo(policy.maxDelay()) < 0; attempt++) {
+        for (int left = policy.attempts() - 1; left > 0; left--) {
             Duration next =
                     delay.plus(policy.delayFunction() == ReschedulePolicy.DelayFunction.EXPONENTIAL ? delay : previous);
+            if (next.compareTo(policy.maxDelay()) > 0) {
+                return policy.maxDelay()
+                                .compareTo(policy.interval().minus(delay).dividedBy(left))
+                        <= 0;
+            }
             previous = delay;
-            delay = Collections.min(List.of(next, policy.maxDelay()));
+            delay = next;
         }
         return delay.compareTo(policy.interval()) <= 0;
     }

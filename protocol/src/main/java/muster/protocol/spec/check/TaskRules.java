@@ -46,7 +46,7 @@ final class TaskRules {
                 payload -> payload.require(
                         staysInside(payload.value().file()),
                         DispatchPayload::file,
-                        "must be a path inside the task's local directory"));
+                        "must be a path inside the task's directory"));
         task.env().forEach((name, value) -> {
             if (name.isEmpty() || name.contains("=") || (name + value).indexOf(0) >= 0) {
                 at.error(
@@ -76,7 +76,8 @@ final class TaskRules {
     }
 
     private static void killing(Place<TaskSpec> at, GroupSpec group) {
-        String signal = at.value().killSignal().toUpperCase(Locale.ROOT);
+        String upper = at.value().killSignal().toUpperCase(Locale.ROOT);
+        String signal = upper.isEmpty() || upper.startsWith("SIG") ? upper : "SIG" + upper;
         at.require(
                 signal.isEmpty() || SIGNALS.contains(signal),
                 TaskSpec::killSignal,
@@ -105,10 +106,7 @@ final class TaskRules {
             at.atLeast(Resources::memoryMaxMb, resources.memoryMb());
         }
         at.between(Resources::secretsMb, 0, Math.max(0, resources.memoryMb()));
-        at.require(
-                resources.diskMb() == 0,
-                Resources::diskMb,
-                "belongs to the group: set size in its ephemeral_disk block");
+
         at.each(Resources::networks, GroupRules::network);
     }
 
@@ -122,8 +120,9 @@ final class TaskRules {
         }
     }
 
+    /** The path starts in {@code local}, one level down. */
     private static boolean staysInside(String path) {
-        int depth = 0;
+        int depth = 1;
         for (String step : path.split("/", -1)) {
             depth += step.equals("..") ? -1 : step.isEmpty() || step.equals(".") ? 0 : 1;
             if (depth < 0) {

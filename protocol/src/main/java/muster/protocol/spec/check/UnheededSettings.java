@@ -8,6 +8,7 @@ import muster.protocol.spec.field.Copyable.Accessor;
 import muster.protocol.spec.field.Draft;
 import muster.protocol.spec.network.Network;
 import muster.protocol.spec.network.Port;
+import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.policy.UpdateStrategy;
 
@@ -31,6 +32,13 @@ final class UnheededSettings {
                     .stagger()
                     .equals(Draft.empty(UpdateStrategy.class).build().stagger())) {
                 update.warn(UpdateStrategy::stagger, "has no effect: a rollout waits for min_healthy_time instead");
+            }
+        });
+        at.block(GroupSpec::ephemeralDisk, disk -> {
+            if (disk.value().sticky() || disk.value().migrate()) {
+                disk.warn(
+                        disk.value().migrate() ? EphemeralDisk::migrate : EphemeralDisk::sticky,
+                        "does not carry files over: a replacement starts with empty directories");
             }
         });
         at.each(GroupSpec::networks, UnheededSettings::network);
@@ -60,6 +68,8 @@ final class UnheededSettings {
                         Resources::cores,
                         "reserves the cores' share of the node's CPU, but does not pin the task to them");
             }
+            warn(resources, Resources::diskMb, "a group reserves disk, with the size of its ephemeral_disk");
+            warn(resources, Resources::secretsMb, "the secrets directory has no size of its own");
             warn(resources, Resources::iops, "disk operations are not reserved");
             resources.each(Resources::networks, UnheededSettings::network);
         });

@@ -16,6 +16,7 @@ import muster.protocol.spec.policy.Scaling;
 import muster.protocol.spec.policy.UpdateStrategy;
 import muster.protocol.spec.service.Connect;
 import muster.protocol.spec.task.Artifact;
+import muster.protocol.spec.task.CsiPlugin;
 import muster.protocol.spec.task.Template;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,7 @@ public final class JobDefaults {
         Draft<UpdateStrategy> update = handedDown.block(JobSpec.Written::update);
         boolean zeros = update != null
                 && Duration.ZERO.equals(update.get(UpdateStrategy::stagger))
+                && Duration.ZERO.equals(update.get(UpdateStrategy::healthyDeadline))
                 && update.get(UpdateStrategy::maxParallel, 1) == 0;
         return zeros ? null : update;
     }
@@ -138,6 +140,10 @@ public final class JobDefaults {
         task.setBlock(TaskSpec::resources, resources(task.block(TaskSpec::resources)));
         task.blocks(TaskSpec::services)
                 .forEach(service -> ServiceDefaults.apply(service, baseName + "-" + task.text(TaskSpec::name)));
+        Draft<CsiPlugin> plugin = task.block(TaskSpec::csiPlugin);
+        if (plugin != null && Duration.ZERO.equals(plugin.get(CsiPlugin::healthTimeout))) {
+            plugin.set(CsiPlugin::healthTimeout, null);
+        }
         task.blocks(TaskSpec::artifacts).forEach(JobDefaults::artifact);
         task.blocks(TaskSpec::templates).forEach(JobDefaults::template);
     }
