@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobSize {
     public static final long MOST_BYTES = 32L << 20;
 
-    private static final int VALUE_BYTES = 16;
+    private static final long VALUE_BYTES = 16;
     private static final int BLOCK_BYTES = 1 << 10;
     private static final int HEIR_BYTES = 4 << 10;
     private static final Set<Class<?>> HEIRS = Set.of(GroupSpec.class, TaskSpec.class, Service.class, Check.class);

@@ -47,7 +47,7 @@ final class Place<R extends Record> {
     }
 
     <B extends Record> void each(Accessor<R, List<B>> field, Consumer<Place<B>> rules) {
-        List<B> blocks = field.of(value);
+        List<B> blocks = field.present(value);
         for (int i = 0; i < blocks.size(); i++) {
             B block = blocks.get(i);
             FieldPath at = path.block(typeOf(field), BlockType.labelOf(block), i);
@@ -79,16 +79,16 @@ final class Place<R extends Record> {
     }
 
     void required(Accessor<R, String> field) {
-        require(!field.of(value).isEmpty(), field, "is required");
+        require(!field.present(value).isEmpty(), field, "is required");
     }
 
     void atLeast(Accessor<R, ? extends Number> field, long least) {
-        long number = field.of(value).longValue();
+        long number = field.present(value).longValue();
         require(number >= least, field, "must be at least " + least + ", not " + number);
     }
 
     void between(Accessor<R, ? extends Number> field, long least, long most) {
-        long number = field.of(value).longValue();
+        long number = field.present(value).longValue();
         require(number >= least && number <= most, field, "must be from " + least + " to " + most + ", not " + number);
     }
 
@@ -100,7 +100,7 @@ final class Place<R extends Record> {
     }
 
     void positive(Accessor<R, Duration> field) {
-        Duration duration = field.of(value);
+        Duration duration = field.present(value);
         require(
                 duration.compareTo(Duration.ZERO) > 0,
                 field,
@@ -109,20 +109,20 @@ final class Place<R extends Record> {
 
     /** Requires one duration of this block to be shorter than another. */
     void shorterThan(Accessor<R, Duration> field, Accessor<R, Duration> bound) {
-        if (field.of(value).compareTo(bound.of(value)) >= 0) {
+        if (field.present(value).compareTo(bound.present(value)) >= 0) {
             error(
                     field,
                     "must be shorter than %s, but %s is not shorter than %s"
                             .formatted(
                                     typeOf(bound).hcl(),
-                                    Durations.format(field.of(value)),
-                                    Durations.format(bound.of(value))));
+                                    Durations.format(field.present(value)),
+                                    Durations.format(bound.present(value))));
         }
     }
 
     void oneOf(Accessor<R, String> field, List<String> known) {
-        if (!known.contains(field.of(value))) {
-            error(field, Wording.notOneOf(field.of(value), known));
+        if (!known.contains(field.present(value))) {
+            error(field, Wording.notOneOf(field.present(value), known));
         }
     }
 

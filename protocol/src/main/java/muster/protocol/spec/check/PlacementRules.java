@@ -86,7 +86,7 @@ final class PlacementRules {
 
     /** A reference to something that no node has would quietly match nothing. */
     private static <R extends Record> void attribute(Place<R> at, Copyable.Accessor<R, String> field) {
-        String text = field.of(at.value());
+        String text = field.present(at.value());
         boolean open = text.endsWith("}") && (text.startsWith("${attr.") || text.startsWith("${meta."));
         if (text.startsWith("${") && !open && !NODE_PROPERTIES.contains(text)) {
             at.error(

@@ -1,5 +1,7 @@
 package muster.protocol.spec.field;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -9,15 +11,21 @@ public interface Copyable<R extends Record & Copyable<R>> {
 
     /** A method reference to a component's accessor. Being serializable is what lets it tell its name. */
     @FunctionalInterface
-    interface Accessor<R, V extends @Nullable Object> extends Serializable {
+    interface Accessor<R, V> extends Serializable {
+        @Nullable
         V of(R record);
+
+        /** For a component that is never null. */
+        default V present(R record) {
+            return requireNonNull(of(record));
+        }
     }
 
-    default <V extends @Nullable Object> R with(Accessor<R, V> component, V value) {
+    default <V> R with(Accessor<R, V> component, @Nullable V value) {
         return Copies.with(Copies.self(this), component, value);
     }
 
-    default <V extends @Nullable Object> R edit(Accessor<R, V> component, UnaryOperator<V> change) {
-        return with(component, change.apply(component.of(Copies.self(this))));
+    default <V> R edit(Accessor<R, V> component, UnaryOperator<V> change) {
+        return with(component, change.apply(component.present(Copies.self(this))));
     }
 }
