@@ -53,7 +53,7 @@ public final class Main {
         }
         try {
             return action.run(terminal);
-        } catch (CommandFailure e) {
+        } catch (CommandFailure | HclException | JournalStartException e) {
             terminal.out().flush();
             terminal.err().println("Error: " + e.getMessage());
             return action.failureCode();
@@ -71,6 +71,7 @@ public final class Main {
         Commands.relevantTo(args.isEmpty() ? "" : args.get(0)).forEach(root::addSubcommand);
         return root.setPosixClusteredShortOptionsAllowed(false)
                 .setExpandAtFiles(false)
+.setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpLongOptionsMaxWidth(34)
                 .setUsageHelpWidth(HELP_WIDTH);

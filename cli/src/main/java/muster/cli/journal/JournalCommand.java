@@ -52,17 +52,13 @@ public final class JournalCommand implements Action {
 
     @Override
     public int run(Terminal terminal) {
-        try {
             JournalNode node =
                     new JournalNode(dataDir, address, port, requireNonNullElse(storagePort, port + 1), peers);
             List<String> command = CassandraCommand.prepare(node, List.of());
-            node.exposureWarning().ifPresent(warning -> terminal.err().println("Warning: " + warning));
+            node.exposureWarning().ifPresent(terminal::warn);
             terminal.out()
                     .printf("==> Starting the journal on %s; its log is %s%n", node.hostAndPort(), node.logFile());
             CurrentProcess.become(command, node.dataDir());
             return 0;
-        } catch (JournalStartException e) {
-            throw new CommandFailure(e.getMessage(), e);
-        }
     }
 }

@@ -8,16 +8,47 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
 
-/** A command's surroundings: its three streams and its environment. */
-public record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {
+/**
+ * A command's surroundings: its three streams and its environment.
+ *
+ * @param interactive whether a person, rather than a pipe, is at both ends
+ */
+public record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
     /** Writes UTF-8 whatever the locale, since job names and JSON are UTF-8. */
     public static Terminal system() {
-        return new Terminal(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv());
+        return new Terminal(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv(), hasPerson());
     }
 
     /** The value of an environment variable; an empty one counts as unset. */
     public Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    /** Prints a warning, unless it is empty. */
+    public void warn(String warning) {
+        if (!warning.isBlank()) {
+            err.println("Warning: " + warning.strip());
+        }
+    }
+
+    /** Asks a question; anything but yes, and the end of input, is a no. */
+    public boolean confirms(String question) {
+        err.print(question + " [y/N] ");
+        StringBuilder answer = new StringBuilder();
+        try {
+            // Unbuffered, so that the answer to the next question stays unread.
+            for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+                answer.append((char) next);
+            }
+        } catch (IOException e) {
+            throw new CommandFailure("cannot read the answer: " + e.getMessage(), e);
+        }
+        return answer.toString().strip().matches("(?i)y(es)?");
+    }
+
+    /** The launcher can tell; {@link System#console} answers differently from one JDK to the next. */
+    private static boolean hasPerson() {
+        return Boolean.getBoolean("muster.interactive");
     }
 
     private static PrintStream utf8(FileDescriptor stream) {

@@ -1,0 +1,79 @@
+package muster.cli.alloc;
+
+import muster.cli.api.Api;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.io.PrintStream;
+import muster.cli.api.Route;
+
+/** One output stream of one task, read through the agent. */
+record TaskLog(Api api, Route route, Start start, boolean follow) {
+    private static final int BUFFER = 16 * 1024;
+    private static final int GUESSED_LINE_BYTES = 128;
+    private static final int WIDENING = 8;
+    private static final long LONGEST_TAIL = 64L << 20;
+
+    sealed interface Start {}
+
+    record Beginning() implements Start {}
+
+    record LastBytes(long count) implements Start {}
+
+    record LastLines(int count) implements Start {}
+
+    void copyTo(PrintStream out) {
+        Route from = start instanceof Beginning ? route.with("origin", "start") : fromEnd(bytesBeforeEnd());
+        try (InputStream in = open(from.with("follow", follow))) {
+            byte[] buffer = new byte[BUFFER];
+            // checkError flushes, and ends the copy once whoever reads our output has gone.
+            for (int read = in.read(buffer); read >= 0 && !out.checkError(); read = in.read(buffer)) {
+                out.write(buffer, 0, read);
+            }
+        } catch (IOException e) {
+            throw api.unreachable(e);
+        }
+    }
+
+    private long bytesBeforeEnd() {
+        return start instanceof LastLines lines ? sizeOfLast(lines.count()) : ((LastBytes) start).count();
+    }
+
+    /** The API counts bytes, so ever longer ends are read until one holds enough lines. */
+    private long sizeOfLast(int lines) {
+        for (long window = (lines + 1L) * GUESSED_LINE_BYTES; ; window *= WIDENING) {
+            window = Math.min(window, LONGEST_TAIL);
+            byte[] end = read(window);
+            int first = startOfLast(lines, end);
+            if (first > 0 || end.length < window || window == LONGEST_TAIL) {
+                return end.length - first;
+            }
+        }
+    }
+
+    private static int startOfLast(int lines, byte[] text) {
+        int at = text.length;
+        for (int found = 0; found < lines && at > 0; found++) {
+            do {
+                at--;
+            } while (at > 0 && text[at - 1] != '\n');
+        }
+        return at;
+    }
+
+    private byte[] read(long lastBytes) {
+        try (InputStream in = open(fromEnd(lastBytes))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw api.unreachable(e);
+        }
+    }
+
+    private Route fromEnd(long bytes) {
+        return route.with("origin", "end").with("offset", bytes);
+    }
+
+    private InputStream open(Route from) {
+        return api.stream(from.with("plain", true));
+    }
+}

@@ -1,0 +1,18 @@
+package muster.cli.api;
+
+import picocli.CommandLine.Mixin;
+import muster.cli.terminal.Action;
+import muster.cli.terminal.Terminal;
+
+/** A command that talks to an agent. */
+public abstract class ApiCommand implements Action {
+    @Mixin
+    ApiFlags flags = new ApiFlags();
+
+    @Override
+    public final int run(Terminal terminal) {
+        return run(flags.connect(terminal), terminal);
+    }
+
+    protected abstract int run(Api api, Terminal terminal);
+}

@@ -1,0 +1,77 @@
+package muster.cli.api;
+
+import muster.cli.terminal.CommandFailure;
+import java.util.List;
+import java.util.Locale;
+import muster.cli.terminal.Table;
+
+/** Turns the start of an id into the one object it stands for. */
+public final class Lookup {
+    private static final int MOST_SHOWN = 20;
+
+    private Lookup() {}
+
+    /** An object's id, and the API in its namespace. */
+    public record Found(String id, Api api, Route route) {}
+
+    record Candidate(String id, String namespace, String parentId) {}
+
+    /** A job's whole id wins over the longer ids that it begins. */
+    public static Found job(Api api, String prefix) {
+        return job(api, prefix, job -> true);
+    }
+
+    /** Leaves out launched and dispatched jobs, whose ids all begin with their parent's. */
+    public static Found parentJob(Api api, String prefix) {
+        return job(api, prefix, job -> job.parentId().isEmpty());
+    }
+
+    private static Found job(Api api, String prefix, Predicate<Candidate> wanted) {
+        if (prefix.isBlank()) {
+            throw new CommandFailure("the job's name is empty");
+        }
+        List<Candidate> matches = candidates(api, Route.of("jobs").with("prefix", prefix), prefix).stream().filter(wanted).toList();
+        List<Candidate> exact =
+                matches.stream().filter(job -> job.id().equals(prefix)).toList();
+        return only(api, "job", prefix, exact.isEmpty() ? matches : exact);
+    }
+
+    /** @param kind {@code allocation}, {@code evaluation}, {@code deployment} or {@code node} */
+    public static Found byUuid(Api api, String kind, String typed) {
+        String prefix = typed.toLowerCase(Locale.ROOT);
+        if (!prefix.matches("[0-9a-f]{2}[0-9a-f-]{0,34}")) {
+            throw new CommandFailure(
+                    "\"%s\" is no %s id: give at least its first two hexadecimal digits".formatted(typed, kind));
+        }
+        return only(api, kind, prefix, candidates(api, Route.of(kind + "s").with("prefix", wholeBytes(prefix)), prefix));
+    }
+
+    /** The API searches ids by the byte, so an odd digit is matched here. */
+    private static String wholeBytes(String prefix) {
+        String digits = prefix.replaceAll("-+$", "");
+        boolean odd = digits.replace("-", "").length() % 2 == 1;
+        return odd ? digits.substring(0, digits.length() - 1).replaceAll("-+$", "") : digits;
+    }
+
+    private static List<Candidate> candidates(Api api, Route search, String prefix) {
+        return api.get(search).asList(Candidate.class).stream()
+                .filter(candidate -> candidate.id().startsWith(prefix))
+                .toList();
+    }
+
+    private static Found only(Api api, String kind, String prefix, List<Candidate> matches) {
+        if (matches.isEmpty()) {
+            throw new CommandFailure("no %s has an id that starts with \"%s\"".formatted(kind, prefix));
+        }
+        if (matches.size() > 1) {
+            Table table = Table.of(matches.subList(0, Math.min(MOST_SHOWN, matches.size())))
+                    .column("ID", Candidate::id)
+                    .columnIf(matches.stream().anyMatch(each -> !each.namespace().isEmpty()), "Namespace", Candidate::namespace)
+                    .table();
+            throw new CommandFailure(
+                    "\"%s\" matches %d %ss:\n\n%s".formatted(prefix, matches.size(), kind, table));
+        }
+        Candidate match = matches.get(0);
+        return new Found(match.id(), api.in(match.namespace()), Route.of(kind, match.id()));
+    }
+}

@@ -1,0 +1,72 @@
+package muster.cli.api;
+
+import java.util.stream.Collectors;
+import muster.cli.terminal.CommandFailure;
+import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import static java.util.Objects.requireNonNullElse;
+
+/** A path under {@code /v1} and its query. Whatever a user typed is escaped, so it stays one segment or value. */
+public record Route(String path, SortedMap<String, String> query) {
+    public static Route of(String... segments) {
+        return new Route(
+                Stream.of(segments).map(Route::escape).collect(Collectors.joining("/", "/v1/", "")), new TreeMap<>());
+    }
+
+    /** Reads a path and query as someone would give them to curl. */
+    public static Route parse(String target) {
+        try {
+            URI uri = URI.create(target);
+            SortedMap<String, String> query = new TreeMap<>();
+            for (String pair : requireNonNullElse(uri.getRawQuery(), "").split("&", -1)) {
+                String[] parts = pair.split("=", 2);
+                if (!pair.isEmpty()) {
+                    query.put(unescape(parts[0]), parts.length > 1 ? unescape(parts[1]) : "");
+                }
+            }
+            return new Route(uri.getRawPath(), query);
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure("not a valid path: " + e.getMessage(), e);
+        }
+    }
+
+    /** Adds segments, keeping the query. */
+    public Route then(String... segments) {
+        return new Route(path + of(segments).path.substring("/v1".length()), query);
+    }
+
+    /** Sets a parameter, unless the value is null or empty. */
+    public Route with(String name, @Nullable Object value) {
+        if (value == null || value.toString().isEmpty()) {
+            return this;
+        }
+        SortedMap<String, String> more = new TreeMap<>(query);
+        more.put(name, value.toString());
+        return new Route(path, more);
+    }
+
+    Route withDefault(String name, @Nullable String value) {
+        return query.containsKey(name) ? this : with(name, value);
+    }
+
+    String target() {
+        StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
+        query.forEach((name, value) -> parameters.add(escape(name) + "=" + escape(value)));
+        return path + parameters;
+    }
+
+    private static String escape(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    private static String unescape(String text) {
+        return URLDecoder.decode(text, StandardCharsets.UTF_8);
+    }
+}

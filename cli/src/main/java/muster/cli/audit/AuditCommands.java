@@ -1,0 +1,8 @@
+package muster.cli.audit;
+
+import picocli.CommandLine.Command;
+@Command(
+        name = "audit",
+        description = "Read, replay and verify the journal.",
+        subcommands = {AuditLogCommand.class})
+public final class AuditCommands {}

@@ -1,0 +1,112 @@
+package muster.cli.audit;
+
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import muster.cli.api.Api;
+import muster.cli.api.ApiCommand;
+import muster.cli.terminal.CommandFailure;
+import java.time.Duration;
+import java.time.Instant;
+import muster.cli.api.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import muster.cli.api.Patience;
+import java.io.PrintStream;
+import muster.cli.api.Reply;
+import muster.cli.api.Route;
+import muster.cli.terminal.Terminal;
+import muster.cli.terminal.Words;
+
+@Command(
+        name = "log",
+        description = "List the journal's entries, oldest first: what changed, who changed it, and why.",
+        footer = {"", "Examples:", "  muster audit log -entity job/default/hello", "  muster audit log -since 15m -follow -json"})
+final class AuditLogCommand extends ApiCommand {
+    private static final int PAGE = 500;
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final String LINE = "%-7s %-25s %-12s %-7s %-42s %s%n";
+
+    @Option(names = "-entity", paramLabel = "ENTITY", description = "Such as job/NAMESPACE/ID, node/ID or watch/NAME.")
+    String entity = "";
+
+    @Option(names = "-actor", paramLabel = "ACTOR", description = "A token's accessor, anonymous, or a component.")
+    String actor = "";
+
+    @Option(names = "-type", paramLabel = "TYPE", description = "An event's type, such as JobRegistered.")
+    String type = "";
+
+    @Option(names = "-since", paramLabel = "WHEN", description = "A time in RFC 3339, a date, or an age such as 2h.")
+    String since = "";
+
+    @Option(names = "-until", paramLabel = "WHEN", description = "Likewise.")
+    String until = "";
+
+    @Option(names = "-from", paramLabel = "INDEX", description = "The first index.")
+    @Nullable
+    Long from;
+
+    @Option(names = "-to", paramLabel = "INDEX", description = "The last index.")
+    @Nullable
+    Long to;
+
+    @Option(names = {"-follow", "-f"}, description = "Keep printing new entries.")
+    boolean follow;
+
+    @Option(names = "-json", description = "Print each entry as one line of JSON.")
+    boolean json;
+
+    record Logged(long index, String time, String entity, String type, String actor, long cause, String summary) {}
+
+    @Override
+    protected int run(Api api, Terminal terminal) {
+        if (follow && (to != null || !until.isEmpty())) {
+            throw new CommandFailure("-follow has no end, so it cannot go with -to or -until");
+        }
+        Route filtered = filtered(Instant.now());
+        PrintStream out = terminal.out();
+        Reply page = api.get(filtered.with("from", from));
+        if (!json) {
+            out.printf(LINE, "Index", "Time", "Actor", "Cause", "Entity", "Event");
+        }
+        while (print(page, out) && (follow || !page.nextToken().isEmpty())) {
+            if (page.nextToken().isEmpty()) {
+                Patience.pause(POLL);
+            }
+            Route next = filtered.with("from", from).with("next_token", page.nextToken());
+            page = Patience.retrying(() -> api.get(next));
+        }
+        return 0;
+    }
+
+    private Route filtered(Instant now) {
+        return Route.of("audit", "events")
+                .with("entity", entity)
+                .with("actor", actor)
+                .with("type", type)
+                .with("since", since.isEmpty() ? null : Moments.parse(since, now))
+                .with("until", until.isEmpty() ? null : Moments.parse(until, now))
+                .with("to", to)
+                .with("per_page", PAGE);
+    }
+
+    /** Returns whether anyone still reads our output. */
+    private boolean print(Reply page, PrintStream out) {
+        for (JsonNode raw : page.json()) {
+            Logged entry = Json.read(raw, Logged.class);
+            if (json) {
+                out.println(raw);
+            } else {
+                out.printf(
+                        LINE,
+                        entry.index(),
+                        Words.time(entry.time()),
+                        Words.printable(entry.actor()),
+                        entry.cause() == 0 ? "-" : entry.cause(),
+                        Words.printable(entry.entity()),
+                        Words.printable(entry.type() + ": " + entry.summary()));
+            }
+            from = entry.index() + 1;
+        }
+        return !out.checkError();
+    }
+}

@@ -1,0 +1,17 @@
+package muster.cli.job;
+
+import picocli.CommandLine.Command;
+@Command(
+        name = "job",
+        description = "Run, inspect and stop jobs.",
+        subcommands = {
+            JobDispatchCommand.class,
+            JobHistoryCommand.class,
+            JobInspectCommand.class,
+            JobPlanCommand.class,
+            JobRunCommand.class,
+            JobStatusCommand.class,
+            JobStopCommand.class,
+            JobValidateCommand.class
+        })
+public final class JobCommands {}

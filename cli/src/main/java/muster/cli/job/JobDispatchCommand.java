@@ -1,0 +1,58 @@
+package muster.cli.job;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import muster.cli.api.Api;
+import muster.cli.api.ApiCommand;
+import muster.cli.terminal.InputFiles;
+import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import muster.cli.terminal.Table;
+import muster.cli.terminal.Terminal;
+import java.util.TreeMap;
+
+@Command(
+        name = "dispatch",
+        description = "Run one instance of a parameterized job.",
+        footer = {"", "Example:", "  echo 'some input' | muster job dispatch -meta customer=acme report -"})
+final class JobDispatchCommand extends ApiCommand {
+    @Parameters(index = "0", paramLabel = "JOB", description = "The parameterized job's id, or its start.")
+    String job = "";
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "PAYLOAD", description = "A file, or - for standard input.")
+    @Nullable
+    String payload;
+
+    @Option(names = "-meta", paramLabel = "KEY=VALUE", description = "Metadata for the instance. Repeatable.")
+    Map<String, String> meta = new TreeMap<>();
+
+    @Option(names = "-idempotency-token", paramLabel = "TEXT", description = "Dispatch only once for this token.")
+    String idempotencyToken = "";
+
+    @Option(names = "-id-prefix-template", paramLabel = "TEXT", description = "Text to put in the instance's id.")
+    String idPrefix = "";
+
+    @Mixin
+    FollowFlags following = new FollowFlags();
+
+    record Dispatched(String dispatchedJobId, String evalId) {}
+
+    @Override
+    protected int run(Api api, Terminal terminal) {
+        ObjectNode request = Json.object().put("IdPrefixTemplate", idPrefix).set("Meta", Json.tree(meta));
+        if (payload != null) {
+            request.put("Payload", InputFiles.bytes(payload, terminal));
+        }
+        Lookup.Found parent = Lookup.parentJob(api, job);
+        Dispatched child = parent.api()
+                .put(parent.route().then("dispatch").with("idempotency_token", idempotencyToken), request.put("JobID", parent.id()))
+                .as(Dispatched.class);
+        terminal.out().println(Table.fields().field("Dispatched Job ID", child.dispatchedJobId()));
+        return following.follow(parent.api(), child.evalId(), terminal);
+    }
+}

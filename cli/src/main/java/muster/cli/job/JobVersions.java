@@ -1,0 +1,38 @@
+package muster.cli.job;
+
+import muster.cli.terminal.CommandFailure;
+import muster.cli.model.DiffInfo;
+import java.util.stream.IntStream;
+import muster.cli.model.JobInfo;
+import muster.cli.api.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import muster.cli.api.Lookup;
+import org.jspecify.annotations.Nullable;
+
+/** The versions of a job that the cluster still keeps, newest first. */
+record JobVersions(List<Version> all) {
+    /** @param diff from the version before, unless that is no longer kept */
+    record Version(JsonNode job, @Nullable DiffInfo diff) {
+        JobInfo info() {
+            return Json.read(job, JobInfo.class);
+        }
+    }
+
+    static JobVersions of(Lookup.Found job) {
+        JsonNode reply = job.api().get(job.route().then("versions").with("diffs", true)).json();
+        List<DiffInfo> diffs = Json.readList(reply.path("Diffs"), DiffInfo.class);
+        JsonNode versions = reply.path("Versions");
+        return new JobVersions(IntStream.range(0, versions.size())
+                .mapToObj(at -> new Version(versions.get(at), at < diffs.size() ? diffs.get(at) : null))
+                .toList());
+    }
+
+    Version numbered(long number) {
+        return all.stream()
+                .filter(version -> version.info().version() == number)
+                .findFirst()
+                .orElseThrow(() -> new CommandFailure("the job has no version %d; it has %s"
+                        .formatted(number, all.stream().map(version -> version.info().version()).toList())));
+    }
+}

@@ -1,0 +1,41 @@
+package muster.cli.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.util.function.ToLongFunction;
+
+/** A client node, as a list entry or whole; only the whole one has attributes, resources and events. */
+public record NodeInfo(
+        String id,
+        String name,
+        String nodePool,
+        String datacenter,
+        String nodeClass,
+        String address,
+        String version,
+        boolean drain,
+        String schedulingEligibility,
+        String status,
+        String statusDescription,
+        SortedMap<String, Driver> drivers,
+        SortedMap<String, String> attributes,
+        SortedMap<String, String> meta,
+        @Nullable Amounts nodeResources,
+        @Nullable Amounts reservedResources,
+        List<Event> events) {
+
+    public record Driver(boolean detected, boolean healthy) {}
+
+    public record Amounts(AllocationInfo.Cpu cpu, AllocationInfo.Memory memory, Disk disk) {}
+
+    public record Disk(long diskMb) {}
+
+    public record Event(String timestamp, String subsystem, String message) {}
+
+    /** What is left for allocations once the reservation is taken off. */
+    public long offered(ToLongFunction<Amounts> resource) {
+        long total = nodeResources == null ? 0 : resource.applyAsLong(nodeResources);
+        return total - (reservedResources == null ? 0 : resource.applyAsLong(reservedResources));
+    }
+}

@@ -1,0 +1,136 @@
+package muster.cli.node;
+
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import muster.cli.model.AllocationInfo;
+import muster.cli.api.Api;
+import java.util.stream.Collectors;
+import muster.cli.terminal.CommandFailure;
+import java.util.List;
+import muster.cli.api.Lookup;
+import muster.cli.model.NodeInfo;
+import org.jspecify.annotations.Nullable;
+import muster.cli.api.ReadCommand;
+import muster.cli.terminal.Report;
+import muster.cli.api.Route;
+import java.util.stream.Stream;
+import muster.cli.terminal.Table;
+import muster.cli.terminal.Words;
+
+@Command(
+        name = "status",
+        description = "List client nodes, or show one with its resources and allocations.",
+        footer = {"", "Examples:", "  muster node status", "  muster node status -verbose 4b1c"})
+final class NodeStatusCommand extends ReadCommand {
+    @Parameters(arity = "0..1", paramLabel = "NODE", description = "A node's id, or its start.")
+    @Nullable
+    String prefix;
+
+    @Option(names = "-self", description = "Show the node of the agent that is asked.")
+    boolean self;
+
+    @Option(names = "-short", description = "Leave out events and resources.")
+    boolean brief;
+
+    @Option(names = "-quiet", description = "List only ids.")
+    boolean quiet;
+
+    @Override
+    protected void show(Api api, Report report) {
+        String wanted = self ? ownNode(api) : prefix;
+        if (wanted == null) {
+            present(api.get(Route.of("nodes")), report, nodes -> list(nodes.asList(NodeInfo.class), report));
+            return;
+        }
+        Route route = Lookup.byUuid(api, "node", wanted).route();
+        present(api.get(route), report, node -> describe(
+                node.as(NodeInfo.class), api.get(route.then("allocations")).asList(AllocationInfo.class), report));
+    }
+
+    private static String ownNode(Api api) {
+        String id = api.get(Route.of("agent", "self")).json().at("/stats/client/node_id").asText("");
+        if (id.isEmpty()) {
+            throw new CommandFailure("this agent is not a client, so -self names no node");
+        }
+        return id;
+    }
+
+    private void list(List<NodeInfo> nodes, Report report) {
+        if (quiet) {
+            nodes.forEach(node -> report.line(node.id()));
+            return;
+        }
+        report.line(Table.of(nodes)
+                .column("ID", node -> report.id(node.id()))
+                .column("Node Pool", NodeInfo::nodePool)
+                .column("DC", NodeInfo::datacenter)
+                .column("Name", NodeInfo::name)
+                .column("Class", NodeInfo::nodeClass)
+                .columnIf(report.verbose(), "Address", NodeInfo::address)
+                .columnIf(report.verbose(), "Version", NodeInfo::version)
+                .column("Drain", NodeInfo::drain)
+                .column("Eligibility", NodeInfo::schedulingEligibility)
+                .column("Status", NodeInfo::status)
+                .or("No nodes registered"));
+    }
+
+    private void describe(NodeInfo node, List<AllocationInfo> allocations, Report report) {
+        report.line(Table.fields()
+                .field("ID", node.id())
+                .field("Name", node.name())
+                .field("Node Pool", node.nodePool())
+                .field("Class", node.nodeClass())
+                .field("DC", node.datacenter())
+                .field("Drain", node.drain())
+                .field("Eligibility", node.schedulingEligibility())
+                .field("Status", node.status())
+                .optionalField("Status Description", node.statusDescription())
+                .field("Driver Status", drivers(node)));
+        if (!brief) {
+            report.section("Node Events", events(node));
+            report.section("Allocated Resources", resources(node, allocations));
+        }
+        report.section("Allocations", AllocationInfo.table(allocations, report));
+        if (report.verbose()) {
+            report.section("Attributes", Table.fields(node.attributes()));
+            report.section("Meta", Table.fields(node.meta()));
+        }
+    }
+
+    private static String drivers(NodeInfo node) {
+        return node.drivers().entrySet().stream()
+                .filter(driver -> driver.getValue().detected())
+                .map(driver -> driver.getKey() + (driver.getValue().healthy() ? "" : " (unhealthy)"))
+                .collect(Collectors.joining(","));
+    }
+
+    private static String events(NodeInfo node) {
+        return Table.of(node.events())
+                .column("Time", event -> Words.time(event.timestamp()))
+                .column("Subsystem", NodeInfo.Event::subsystem)
+                .column("Message", NodeInfo.Event::message)
+                .or("No events");
+    }
+
+    private static Table resources(NodeInfo node, List<AllocationInfo> allocations) {
+        List<AllocationInfo.Claim> claims = allocations.stream()
+                .filter(AllocationInfo::holdsResources)
+                .flatMap(allocation -> Stream.ofNullable(allocation.allocatedResources()))
+                .toList();
+        List<AllocationInfo.TaskClaim> tasks =
+                claims.stream().flatMap(claim -> claim.tasks().values().stream()).toList();
+        long cpu = tasks.stream().mapToLong(task -> task.cpu().cpuShares()).sum();
+        long memory = tasks.stream().mapToLong(task -> task.memory().memoryMb()).sum();
+        long disk = claims.stream().mapToLong(claim -> claim.shared().diskMb()).sum();
+        return Table.of(List.of(node))
+                .column("CPU", its -> "%d/%d MHz".formatted(cpu, its.offered(has -> has.cpu().cpuShares())))
+                .column("Memory", its -> share(memory, its.offered(has -> has.memory().memoryMb())))
+                .column("Disk", its -> share(disk, its.offered(has -> has.disk().diskMb())))
+                .table();
+    }
+
+    private static String share(long usedMb, long offeredMb) {
+        return Words.mebibytes(usedMb) + "/" + Words.mebibytes(offeredMb);
+    }
+}

@@ -1,0 +1,37 @@
+package muster.cli.terminal;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import muster.persistence.embedded.Preflight;
+import muster.hcl.source.Source;
+
+/** Reads the files that a user names, where {@code -} is standard input. */
+public final class InputFiles {
+    /** Above what any route accepts, so that the agent's own, exact limit is the one users meet. */
+    private static final int MOST_BYTES = 32 << 20;
+
+    private InputFiles() {}
+
+    public static byte[] bytes(String name, Terminal terminal) {
+        try (InputStream in = name.equals("-") ? terminal.in() : Files.newInputStream(Path.of(name))) {
+            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+            if (bytes.length > MOST_BYTES) {
+                throw new CommandFailure("%s is larger than %d MiB".formatted(describe(name), MOST_BYTES >> 20));
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw new CommandFailure("cannot read %s: %s".formatted(describe(name), Preflight.reason(e)), e);
+        }
+    }
+
+    /** Text in any encoding that editors save it in. */
+    public static Source source(String name, Terminal terminal) {
+        return Source.decode(describe(name), bytes(name, terminal));
+    }
+
+    private static String describe(String name) {
+        return name.equals("-") ? "standard input" : name;
+    }
+}
