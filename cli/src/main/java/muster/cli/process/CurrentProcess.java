@@ -4,6 +4,7 @@ import com.sun.jna.LastErrorException;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
 import java.nio.file.Path;
 import java.util.List;
 import muster.cli.terminal.CommandFailure;
@@ -22,12 +23,14 @@ public final class CurrentProcess {
 
         int execv(String path, String[] arguments) throws LastErrorException;
 
+        Pointer signal(int number, @Nullable Pointer handler);
+
         int fcntl(int descriptor, int command, Object... arguments);
     }
 
     /** Replaces this program, keeping the process id, so that signals and supervisors reach the new one. */
     public static void become(List<String> command, Path workingFolder) {
-        Libc libc = Native.load(Platform.C_LIBRARY_NAME, Libc.class);
+        Libc libc = libc();
         for (int descriptor = FIRST_AFTER_STDERR; descriptor < DESCRIPTORS_A_YOUNG_JVM_MAY_HOLD; descriptor++) {
             libc.fcntl(descriptor, F_SETFD, FD_CLOEXEC);
         }
@@ -37,5 +40,13 @@ public final class CurrentProcess {
         } catch (LastErrorException e) {
             throw new CommandFailure("cannot run %s: %s".formatted(command.get(0), e.getMessage()), e);
         }
+    }
+
+    static void stopIgnoring(int signal) {
+        libc().signal(signal, null);
+    }
+
+    private static Libc libc() {
+        return Native.load(Platform.C_LIBRARY_NAME, Libc.class);
     }
 }

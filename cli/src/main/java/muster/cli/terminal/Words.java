@@ -53,6 +53,13 @@ public final class Words {
                 : String.format(Locale.ROOT, "%.1f GiB", amount / (double) MIB_PER_GIB);
     }
 
+    /** A command that can be pasted into a shell. */
+    public static String forShell(List<String> words) {
+        return words.stream()
+                .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
+
     public static String count(long amount, String noun) {
         return amount + " " + noun + (amount == 1 ? "" : "s");
     }

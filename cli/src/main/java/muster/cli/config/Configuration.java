@@ -1,0 +1,50 @@
+package muster.cli.config;
+
+import java.util.List;
+import java.util.Objects;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+import muster.hcl.value.Value;
+import static java.util.Objects.requireNonNull;
+
+/** The settings that files and flags gave, merged in order. Each value has passed its key's check. */
+public final class Configuration {
+    public static final Configuration EMPTY = new Configuration(TreePMap.empty());
+
+    private final PSortedMap<String, Value> values;
+
+    private Configuration(PSortedMap<String, Value> values) {
+        this.values = values;
+    }
+
+    public <T> T get(Key<T> key) {
+        Value value = values.get(key.path());
+        return value == null ? key.fallback() : key.reader().apply(value);
+    }
+
+    /** The paths of the settings that were given in a block. */
+    public List<String> givenIn(String block) {
+        return values.keySet().stream().filter(path -> path.startsWith(block + ".")).toList();
+    }
+
+    /**
+     * Merges one more value. As in Nomad, null and the empty string say nothing.
+     *
+     * @throws ValueException if it does not suit the key
+     */
+    public Configuration with(Key<?> key, Value value) {
+        if (value.isNull() || value.equals(Value.of(""))) {
+            return this;
+        }
+        requireNonNull(key.reader().apply(value));
+        Value earlier = values.get(key.path());
+        return new Configuration(values.plus(key.path(), earlier == null ? value : key.merged(earlier, value)));
+    }
+
+    /** The keys whose meaning differs; spelling a default out, or "60s" for "1m", is no change. */
+    public List<Key<?>> differencesFrom(Configuration other) {
+        return Keys.byPath().values().stream()
+                .filter(key -> !Objects.equals(get(key), other.get(key)))
+                .toList();
+    }
+}

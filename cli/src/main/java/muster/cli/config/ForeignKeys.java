@@ -1,0 +1,108 @@
+package muster.cli.config;
+
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
+/** The keys and blocks of Nomad's configuration that Muster does not act on, and what it does about each. */
+final class ForeignKeys {
+    enum Stance {
+        /** Muster does what the key is for without being told. */
+        NEEDLESS,
+        IGNORED,
+        /** It asks for a protection, so running without it would be worse than not running. */
+        REFUSED_IF_ON
+    }
+
+    record Treatment(Stance stance, String reason) {}
+
+    private static final SortedMap<String, Treatment> BY_PATH = new TreeMap<>();
+
+    static {
+        Treatment needless = new Treatment(Stance.NEEDLESS, "");
+        add(needless, "", "disable_update_check disable_anonymous_signature leave_on_interrupt leave_on_terminate");
+        add(needless, "server.", "server_join retry_join start_join retry_max retry_interval rejoin_after_leave");
+        add(needless, "client.server_join.", "retry_interval");
+
+        add(refused("Muster has no ACLs yet, and will not run open when told to enforce them"), "acl.", "enabled");
+        add(refused("Muster has no TLS yet, and will not run in the clear when told to encrypt"), "tls.", "http rpc");
+        add(
+                refused("Muster cannot enforce this restriction yet, and will not run tasks without it"),
+                "plugin.raw_exec.config.",
+                "denied_host_uids denied_host_gids denied_envvars");
+
+        add(ignored("Muster has no ACLs yet"), "acl.", """
+                token_ttl policy_ttl role_ttl replication_token token_min_expiration_ttl token_max_expiration_ttl""");
+        add(ignored("Muster has no TLS yet"), "tls.", """
+                ca_file cert_file key_file verify_server_hostname verify_https_client rpc_upgrade_mode
+                tls_cipher_suites tls_min_version tls_prefer_server_cipher_suites""");
+        add(ignored("traffic between servers is not encrypted yet"), "server.", "encrypt");
+        add(ignored("the Consul API is not served yet"), "ports.", "consul dns");
+        Treatment noRaft = ignored("Muster keeps its state in the journal, not in Raft");
+        add(noRaft, "", "autopilot");
+        add(noRaft, "server.", """
+                raft_protocol raft_multiplier raft_boltdb raft_snapshot_threshold raft_snapshot_interval
+                raft_trailing_logs non_voting_server redundancy_zone upgrade_version""");
+
+        Treatment unsupported = ignored("Muster does not support it");
+        add(unsupported, "", """
+                audit consul vault sentinel keyring reporting rpc ui eventlog enable_debug enable_syslog syslog_facility
+                http_api_response_headers log_file log_include_location log_rotate_bytes log_rotate_duration
+                log_rotate_max_files plugin_dir""");
+        add(unsupported, "server.", """
+                acl_token_gc_threshold authoritative_region client_introduction csi_plugin_gc_threshold
+                csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir default_scheduler_config
+                deploy_query_rate_limit enable_event_broker enabled_schedulers event_buffer_size job_default_priority
+                job_max_count job_max_priority job_max_source_size job_tracked_versions license_path oidc_issuer
+                plan_rejection_tracker root_key_gc_interval root_key_gc_threshold root_key_rotation_threshold search
+                start_timeout""");
+        add(unsupported, "client.", """
+                alloc_mounts_dir artifact bind_wildcard_default_host_network bridge_network_hairpin_mode
+                bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6 cgroup_parent chroot_env
+                client_max_port client_min_port cni_config_dir cni_path common_plugin_dir cpu_disable_dmidecode
+                disable_remote_exec disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
+                gc_volumes_on_node_gc host_network host_volume host_volume_plugin_dir host_volumes_dir network_speed
+                no_host_uuid node_max_allocs nomad_service_discovery preferred_address_family reservable_cores
+                reserved.cores server_join.retry_max server_join.start_join template users""");
+        add(unsupported, "limits.", """
+                https_handshake_timeout rpc_handshake_timeout rpc_max_conns_per_client""");
+        add(unsupported, "telemetry.", """
+                allowed_metadata_keys_in_metrics circonus_api_app circonus_api_token circonus_api_url circonus_broker_id
+                circonus_broker_select_tag circonus_check_display_name circonus_check_force_metric_activation
+                circonus_check_id circonus_check_instance_id circonus_check_search_tag circonus_check_tags
+                circonus_submission_interval circonus_submission_url datadog_address datadog_tags
+                disable_allocation_hook_metrics disable_dispatched_job_summary_metrics disable_hostname
+                disable_quota_utilization_metrics disable_rpc_rate_metrics_labels filter_default
+                in_memory_collection_interval in_memory_retention_period include_alloc_metadata_in_metrics
+                prefix_filter statsd_address statsite_address use_node_name""");
+        add(unsupported, "plugin.raw_exec.", "args config.no_cgroups");
+    }
+
+    private ForeignKeys() {}
+
+    static Set<String> paths() {
+        return Collections.unmodifiableSet(BY_PATH.keySet());
+    }
+
+    static Optional<Treatment> treatment(String path) {
+        if (path.matches("plugin\\.[^.]+") && !path.equals("plugin.raw_exec")) {
+            return Optional.of(ignored("raw_exec is the only driver so far"));
+        }
+        return Optional.ofNullable(BY_PATH.get(path));
+    }
+
+    private static Treatment ignored(String reason) {
+        return new Treatment(Stance.IGNORED, reason);
+    }
+
+    private static Treatment refused(String reason) {
+        return new Treatment(Stance.REFUSED_IF_ON, reason);
+    }
+
+    private static void add(Treatment treatment, String block, String names) {
+        Stream.of(names.split("\\s+", -1)).forEach(name -> BY_PATH.put(block + name, treatment));
+    }
+}

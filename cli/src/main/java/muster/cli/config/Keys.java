@@ -1,0 +1,133 @@
+package muster.cli.config;
+
+import java.util.Collections;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import muster.hcl.value.Value;
+import static muster.cli.config.Readers.atLeast;
+
+/** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
+public final class Keys {
+    private static final SortedMap<String, Key<?>> BY_PATH = new TreeMap<>();
+    private static final Function<Value, String> LABEL = Readers.matching("[^\\p{Cc}]{1,128}", "1 to 128 printable characters");
+
+    public static final Key<Optional<String>> NAME = optional("name", LABEL);
+    public static final Key<String> REGION = key("region", LABEL, "global");
+    public static final Key<String> DATACENTER = key("datacenter", Readers.matching("[^\\p{Cc}*]{1,128}", "a name without *"), "dc1");
+    public static final Key<Optional<Path>> DATA_DIR = optional("data_dir", Readers::path);
+    public static final Key<LogLevel> LOG_LEVEL = key("log_level", Readers.oneOf(LogLevel.class), LogLevel.INFO);
+    public static final Key<Boolean> LOG_JSON = flag("log_json");
+
+    public static final Key<String> BIND_ADDR = key("bind_addr", Readers::host, "127.0.0.1");
+    public static final Key<Boolean> ALLOW_INSECURE_NETWORK = flag("allow_insecure_network");
+    public static final Listening HTTP = listening("http", 4646);
+    public static final Listening RPC = listening("rpc", 4647);
+    public static final Listening SERF = listening("serf", 4648);
+    public static final Key<Optional<Integer>> JOURNAL_PORT = optional("ports.journal", Readers::port);
+
+    public static final Key<Boolean> SERVER = flag("server.enabled");
+    public static final Key<Integer> BOOTSTRAP_EXPECT = key("server.bootstrap_expect", atLeast(0), 1);
+    public static final Key<Optional<Integer>> SCHEDULERS = optional("server.num_schedulers", Readers.between(0, 256));
+    public static final Key<Duration> MIN_HEARTBEAT_TTL = span("server.min_heartbeat_ttl", Duration.ofSeconds(10));
+    public static final Key<Duration> HEARTBEAT_GRACE = span("server.heartbeat_grace", Duration.ofSeconds(10));
+    public static final Key<Optional<Duration>> FAILOVER_HEARTBEAT_TTL = optional("server.failover_heartbeat_ttl", Readers::span);
+    public static final Key<Double> HEARTBEATS_PER_SECOND = key("server.max_heartbeats_per_second", Readers::rate, 50.0);
+    public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
+    public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", Duration.ofHours(4));
+    public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", Duration.ofHours(1));
+    public static final Key<Duration> BATCH_EVAL_GC = span("server.batch_eval_gc_threshold", Duration.ofHours(24));
+    public static final Key<Duration> DEPLOYMENT_GC = span("server.deployment_gc_threshold", Duration.ofHours(1));
+    public static final Key<Duration> NODE_GC = span("server.node_gc_threshold", Duration.ofHours(24));
+
+    public static final Key<List<Endpoint>> CONTACT_POINTS = endpoints("journal.contact_points");
+    public static final Key<String> KEYSPACE =
+            key("journal.keyspace", Readers.matching("[a-z][a-z0-9_]{0,47}", "up to 48 of a-z, 0-9 and _, a letter first"), "muster");
+    public static final Key<String> JOURNAL_DATACENTER = key("journal.datacenter", LABEL, "datacenter1");
+    public static final Key<Optional<Integer>> REPLICATION = optional("journal.replication_factor", Readers.between(1, 9));
+    public static final Key<Optional<String>> JOURNAL_USER = optional("journal.username", Value::asString);
+    public static final Key<Optional<String>> JOURNAL_PASSWORD = optional("journal.password", Value::asString);
+    public static final Key<Optional<Path>> JOURNAL_CA = optional("journal.tls.ca_file", Readers::path);
+    public static final Key<Optional<Path>> JOURNAL_CERT = optional("journal.tls.cert_file", Readers::path);
+    public static final Key<Optional<Path>> JOURNAL_KEY = optional("journal.tls.key_file", Readers::path);
+    public static final Key<Duration> RETENTION = span("journal.retention", Duration.ofDays(90));
+
+    public static final Key<Boolean> CLIENT = flag("client.enabled");
+    public static final Key<List<Endpoint>> SERVERS = endpoints("client.servers");
+    public static final Key<List<Endpoint>> RETRY_JOIN = endpoints("client.server_join.retry_join");
+    public static final Key<Optional<Path>> STATE_DIR = optional("client.state_dir", Readers::path);
+    public static final Key<Optional<Path>> ALLOC_DIR = optional("client.alloc_dir", Readers::path);
+    public static final Key<String> NODE_CLASS = key("client.node_class", LABEL, "");
+    public static final Key<String> NODE_POOL =
+            key("client.node_pool", Readers.matching("(?!all$)[\\w-]{1,128}", "a name of letters, digits, _ and -, other than \"all\""), "default");
+    public static final Key<SortedMap<String, String>> META = texts("client.meta");
+    public static final Key<SortedMap<String, String>> OPTIONS = texts("client.options");
+    public static final Key<Duration> MAX_KILL_TIMEOUT = span("client.max_kill_timeout", Duration.ofSeconds(30));
+    public static final Key<Boolean> STOP_TASKS_ON_EXIT = flag("client.stop_tasks_on_exit");
+    public static final Key<Integer> CPU_TOTAL = key("client.cpu_total_compute", atLeast(0), 0);
+    public static final Key<Integer> MEMORY_TOTAL = key("client.memory_total_mb", atLeast(0), 0);
+    public static final Key<Integer> DISK_TOTAL = key("client.disk_total_mb", atLeast(0), 0);
+    public static final Key<Integer> RESERVED_CPU = key("client.reserved.cpu", atLeast(0), 0);
+    public static final Key<Optional<Integer>> RESERVED_MEMORY = optional("client.reserved.memory", atLeast(0));
+    public static final Key<Integer> RESERVED_DISK = key("client.reserved.disk", atLeast(0), 0);
+    public static final Key<String> RESERVED_PORTS = key("client.reserved.reserved_ports", Readers::portRanges, "");
+    public static final Key<String> NETWORK_INTERFACE = key("client.network_interface", LABEL, "");
+    public static final Key<Integer> MIN_DYNAMIC_PORT = key("client.min_dynamic_port", Readers::port, 20_000);
+    public static final Key<Integer> MAX_DYNAMIC_PORT = key("client.max_dynamic_port", Readers::port, 32_000);
+    public static final Key<Duration> CLIENT_GC_INTERVAL = span("client.gc_interval", Duration.ofMinutes(1));
+    public static final Key<Integer> GC_MAX_ALLOCS = key("client.gc_max_allocs", atLeast(0), 50);
+    public static final Key<Double> GC_DISK = key("client.gc_disk_usage_threshold", Readers::percentage, 80.0);
+    public static final Key<Double> GC_INODES = key("client.gc_inode_usage_threshold", Readers::percentage, 70.0);
+    public static final Key<Boolean> RAW_EXEC = flag("plugin.raw_exec.config.enabled");
+
+    public static final Key<Boolean> ALLOCATION_METRICS = flag("telemetry.publish_allocation_metrics");
+
+    /** The three settings that place one listener. */
+    public record Listening(Key<Optional<String>> address, Key<Integer> port, Key<Optional<Endpoint>> advertise) {}
+
+    private Keys() {}
+
+    static SortedMap<String, Key<?>> byPath() {
+        return Collections.unmodifiableSortedMap(BY_PATH);
+    }
+
+    private static Listening listening(String name, int port) {
+        return new Listening(
+                optional("addresses." + name, Readers::host),
+                key("ports." + name, Readers::port, port),
+                optional("advertise." + name, Readers::endpoint));
+    }
+
+    private static Key<Boolean> flag(String path) {
+        return key(path, Value::asBool, false);
+    }
+
+    private static Key<Duration> span(String path, Duration fallback) {
+        return key(path, Readers::span, fallback);
+    }
+
+    private static Key<List<Endpoint>> endpoints(String path) {
+        return known(new Key<>(path, Readers::endpoints, List.of(), Key.Merge.APPEND));
+    }
+
+    private static Key<SortedMap<String, String>> texts(String path) {
+        return known(new Key<>(path, Readers::texts, Collections.emptySortedMap(), Key.Merge.BY_NAME));
+    }
+
+    private static <T> Key<Optional<T>> optional(String path, Function<Value, T> reader) {
+        return key(path, reader.andThen(Optional::of), Optional.empty());
+    }
+
+    private static <T> Key<T> key(String path, Function<Value, T> reader, T fallback) {
+        return known(new Key<>(path, reader, fallback, Key.Merge.REPLACE));
+    }
+
+    private static <T> Key<T> known(Key<T> key) {
+        BY_PATH.put(key.path(), key);
+        return key;
+    }
+}
