@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
         })
 final class Commands {
     private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(
-            Map.ofEntries(Map.entry("alloc", AllocCommands.class),Map.entry("audit", AuditCommands.class),Map.entry("eval", EvalCommands.class),Map.entry("job", JobCommands.class),Map.entry("journal", JournalCommand.class),Map.entry("node", NodeCommands.class),Map.entry("server", ServerCommands.class),Map.entry("system", SystemCommands.class),Map.entry("var", VarCommands.class),Map.entry("version", VersionCommand.class),Map.entry("watch", WatchCommand.class)));
+            Map.ofEntries(Map.entry("agent", AgentCommand.class), Map.entry("cluster", ClusterCommand.class), Map.entry("alloc", AllocCommands.class),Map.entry("audit", AuditCommands.class),Map.entry("eval", EvalCommands.class),Map.entry("job", JobCommands.class),Map.entry("journal", JournalCommand.class),Map.entry("node", NodeCommands.class),Map.entry("server", ServerCommands.class),Map.entry("system", SystemCommands.class),Map.entry("var", VarCommands.class),Map.entry("version", VersionCommand.class),Map.entry("watch", WatchCommand.class)));
 
     /** Reading the annotations of every command would double the start time, so only help and typos pay for it. */
     static Collection<Class<?>> relevantTo(String firstWord) {

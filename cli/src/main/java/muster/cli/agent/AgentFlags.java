@@ -100,7 +100,7 @@ final class AgentFlags {
             """;
 
     /** Reads the files as they are now. */
-    ConfigReader.Result load() {
+    AgentConfig load() {
         if (acl) {
             throw new CommandFailure("refusing -acl-enabled: Muster has no ACLs yet");
         }
@@ -113,7 +113,11 @@ final class AgentFlags {
         for (Given flag : given()) {
             merged = flag.over(merged);
         }
-        return new ConfigReader.Result(merged, warnings);
+        AgentConfig config = AgentConfig.of(merged, warnings);
+        if (!dev && config.get(Keys.DATA_DIR).isEmpty() && (config.isClient() || config.runsOwnJournal())) {
+            throw new CommandFailure("the agent needs a folder for its state: set data_dir, or give -data-dir");
+        }
+        return config;
     }
 
     private List<Given> given() {
@@ -136,7 +140,7 @@ final class AgentFlags {
                 Given.list("-journal", Keys.CONTACT_POINTS, journal),
                 Given.list("-servers", Keys.SERVERS, servers),
                 Given.list("-retry-join", Keys.RETRY_JOIN, join),
-                new Given("-meta", Keys.META, Mapping.of(meta.entrySet().stream()
+                new Given("-meta", Keys.META, Mapping.object(meta.entrySet().stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, pair -> Value.of(pair.getValue()))))));
     }
 
@@ -146,7 +150,7 @@ final class AgentFlags {
         }
 
         static Given list(String flag, Key<?> key, List<String> items) {
-            return new Given(flag, key, items.isEmpty() ? Value.NULL : Sequence.of(items.stream().map(Value::of).toList()));
+            return new Given(flag, key, items.isEmpty() ? Value.NULL : Sequence.ofStrings(items));
         }
 
         Configuration over(Configuration earlier) {

@@ -85,7 +85,7 @@ public final class ConfigReader {
         firstMentions(body).keySet().forEach(name -> {
             Optional<Attribute> pair = body.attribute(name).filter(attribute -> !(evaluate(attribute) instanceof Mapping));
             if (pair.isPresent()) {
-                set(key, Mapping.of(Map.of(prefix + name, evaluate(pair.get()))), pair.get());
+                set(key, Mapping.object(Map.of(prefix + name, evaluate(pair.get()))), pair.get());
             } else {
                 BlockForms.blocks(body, name, 0).forEach(block -> readPairs(key, prefix + name + ".", block.body()));
             }

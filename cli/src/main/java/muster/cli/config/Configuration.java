@@ -41,6 +41,12 @@ public final class Configuration {
         return new Configuration(values.plus(key.path(), earlier == null ? value : key.merged(earlier, value)));
     }
 
+    /** This configuration with one key as the other has it. */
+    Configuration taking(Key<?> key, Configuration other) {
+        Value theirs = other.values.get(key.path());
+        return new Configuration(theirs == null ? values.minus(key.path()) : values.plus(key.path(), theirs));
+    }
+
     /** The keys whose meaning differs; spelling a default out, or "60s" for "1m", is no change. */
     public List<Key<?>> differencesFrom(Configuration other) {
         return Keys.byPath().values().stream()

@@ -26,6 +26,7 @@ final class ForeignKeys {
         add(needless, "", "disable_update_check disable_anonymous_signature leave_on_interrupt leave_on_terminate");
         add(needless, "server.", "server_join retry_join start_join retry_max retry_interval rejoin_after_leave");
         add(needless, "client.server_join.", "retry_interval");
+        add(needless, "telemetry.", "collection_interval prometheus_metrics publish_node_metrics");
 
         add(refused("Muster has no ACLs yet, and will not run open when told to enforce them"), "acl.", "enabled");
         add(refused("Muster has no TLS yet, and will not run in the clear when told to encrypt"), "tls.", "http rpc");
@@ -56,7 +57,7 @@ final class ForeignKeys {
                 acl_token_gc_threshold authoritative_region client_introduction csi_plugin_gc_threshold
                 csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir default_scheduler_config
                 deploy_query_rate_limit enable_event_broker enabled_schedulers event_buffer_size job_default_priority
-                job_max_count job_max_priority job_max_source_size job_tracked_versions license_path oidc_issuer
+                job_max_count job_max_priority license_path oidc_issuer
                 plan_rejection_tracker root_key_gc_interval root_key_gc_threshold root_key_rotation_threshold search
                 start_timeout""");
         add(unsupported, "client.", """

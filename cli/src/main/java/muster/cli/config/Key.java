@@ -26,11 +26,11 @@ public record Key<T>(String path, Function<Value, T> reader, T fallback, Merge m
         return switch (merge) {
             case REPLACE -> later;
             case APPEND ->
-                Sequence.of(Stream.concat(earlier.asList().stream(), later.asList().stream()).distinct().toList());
+                Sequence.list(Stream.concat(earlier.asList().stream(), later.asList().stream()).distinct().toList());
             case BY_NAME -> {
                 SortedMap<String, Value> both = new TreeMap<>(earlier.asMap());
                 both.putAll(later.asMap());
-                yield Mapping.of(both);
+                yield Mapping.object(both);
             }
         };
     }

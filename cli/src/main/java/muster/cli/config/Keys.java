@@ -37,6 +37,8 @@ public final class Keys {
     public static final Key<Duration> HEARTBEAT_GRACE = span("server.heartbeat_grace", Duration.ofSeconds(10));
     public static final Key<Optional<Duration>> FAILOVER_HEARTBEAT_TTL = optional("server.failover_heartbeat_ttl", Readers::span);
     public static final Key<Double> HEARTBEATS_PER_SECOND = key("server.max_heartbeats_per_second", Readers::rate, 50.0);
+    public static final Key<Integer> TRACKED_VERSIONS = key("server.job_tracked_versions", atLeast(1), 6);
+    public static final Key<Integer> MAX_SOURCE_SIZE = key("server.job_max_source_size", Readers::byteCount, 512 << 10);
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
     public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", Duration.ofHours(4));
     public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", Duration.ofHours(1));
@@ -84,6 +86,8 @@ public final class Keys {
     public static final Key<Double> GC_INODES = key("client.gc_inode_usage_threshold", Readers::percentage, 70.0);
     public static final Key<Boolean> RAW_EXEC = flag("plugin.raw_exec.config.enabled");
 
+    public static final Key<Integer> CONNECTIONS_PER_CLIENT = key("limits.http_max_conns_per_client", atLeast(0), 100);
+    public static final Key<Integer> PARKED = key("limits.http_max_parked", atLeast(1), 12_000);
     public static final Key<Boolean> ALLOCATION_METRICS = flag("telemetry.publish_allocation_metrics");
 
     /** The three settings that place one listener. */

@@ -17,6 +17,12 @@ public record Listener(InetSocketAddress bind, Endpoint advertised) {
         return new Listener(bind, advertised.orPort(port));
     }
 
+    /** Where a process on the same machine reaches it. */
+    public Endpoint local() {
+        InetAddress address = bind.getAddress();
+        return new Endpoint(address.isAnyLocalAddress() ? "127.0.0.1" : address.getHostAddress(), bind.getPort());
+    }
+
     public boolean isLocalOnly() {
         return bind.getAddress().isLoopbackAddress();
     }

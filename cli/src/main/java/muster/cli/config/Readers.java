@@ -14,6 +14,7 @@ import muster.hcl.value.ValueException;
 /** The kinds of value that settings take. */
 final class Readers {
     private static final int HIGHEST_PORT = 65_535;
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10}) ?([km]?)(i?)b?");
 
     private Readers() {}
 
@@ -49,6 +50,22 @@ final class Readers {
             throw value.unsuitable("a number above 0");
         }
         return value.asNumber().doubleValue();
+    }
+
+    /** Such as "1M" or "512KiB". */
+    static int byteCount(Value value) {
+        Matcher size = SIZE.matcher(value.asString());
+        if (size.matches()) {
+            int base = size.group(3).isEmpty() ? 1000 : 1024;
+            long bytes = Long.parseLong(size.group(1));
+            for (int power = " km".indexOf(size.group(2).toLowerCase(Locale.ROOT)); power > 0; power--) {
+                bytes *= base;
+            }
+            if (bytes <= Integer.MAX_VALUE) {
+                return (int) bytes;
+            }
+        }
+        throw value.unsuitable("a size such as \"512KiB\" or \"1M\"");
     }
 
     static Duration span(Value value) {

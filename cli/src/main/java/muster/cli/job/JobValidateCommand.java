@@ -35,7 +35,7 @@ final class JobValidateCommand extends ApiCommand {
         return 0;
     }
 
-    /** The rules are the same on both sides, so a pipeline can check its files with no cluster. */
+    /** Reading the file has applied the same rules, so a pipeline can check its files with no cluster. */
     private static Verdict verdict(Api api, LocalJob job, Terminal terminal) {
         try {
             return api.in(job.namespace()).put(Route.of("validate", "job"), job.request()).as(Verdict.class);
@@ -43,21 +43,8 @@ final class JobValidateCommand extends ApiCommand {
             if (!e.isUnreachable()) {
                 throw e;
             }
-            terminal.warn("no agent answered, so the job was checked here");
-            return checkHere(job);
+            terminal.warn("no agent answered, so the job was checked only here");
+            return new Verdict(List.of(), "", job.warnings());
         }
-    }
-
-    private static Verdict checkHere(LocalJob job) {
-        try {
-            var findings = JobValidator.check(JobJson.read(job.job()));
-            return new Verdict(texts(findings.errors()), "", String.join("\n", texts(findings.warnings())));
-        } catch (InvalidJobException e) {
-            return new Verdict(List.of(), String.valueOf(e.getMessage()), "");
-        }
-    }
-
-    private static List<String> texts(List<Problem> problems) {
-        return problems.stream().map(Problem::toString).toList();
     }
 }

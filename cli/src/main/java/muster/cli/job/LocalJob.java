@@ -1,25 +1,28 @@
 package muster.cli.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import muster.http.job.JobJson;
+import muster.protocol.spec.check.JobReview;
+import muster.protocol.spec.JobSpec;
 import muster.cli.api.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import muster.protocol.spec.field.Draft;
 
 /**
- * A job read from a file, not yet seen by a server.
+ * A valid job read from a file, not yet seen by a server.
  *
  * @param submission the text and variables that it came from, which the server keeps for {@code job inspect -hcl}
  */
-record LocalJob(JsonNode job, ObjectNode submission) {
-    String id() {
-        return job.path("ID").asText("");
-    }
-
+record LocalJob(String id, Draft<JobSpec> draft, ObjectNode submission) {
     /** Empty if the file leaves it to the command line. */
     String namespace() {
-        return job.path("Namespace").asText("");
+        return draft.text(JobSpec::namespace);
     }
 
     ObjectNode request() {
-        return Json.object().set("Job", job);
+        return Json.object().set("Job", JobJson.parsed(draft, false));
+    }
+
+    String warnings() {
+        return JobReview.of(draft).findings().warningText();
     }
 }

@@ -52,6 +52,10 @@ public final class WorkFolder implements AutoCloseable {
         return path;
     }
 
+    public boolean isTemporary() {
+        return temporary;
+    }
+
     @Override
     public String toString() {
         return path + (temporary ? " (removed on exit)" : "");

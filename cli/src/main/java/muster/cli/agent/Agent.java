@@ -1,0 +1,97 @@
+package muster.cli.agent;
+
+import muster.cli.config.AgentConfig;
+import java.util.ArrayList;
+import muster.cli.terminal.CommandFailure;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import muster.hcl.source.HclException;
+import muster.persistence.embedded.JournalNode;
+import muster.cli.config.Keys;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import muster.cli.process.Logging;
+import java.util.Optional;
+import muster.persistence.embedded.Preflight;
+import muster.cli.config.Reload;
+import java.util.function.Supplier;
+import muster.cli.process.WorkFolder;
+import static java.util.Objects.requireNonNullElse;
+
+/** The roles that one process plays, started together and stopped in reverse. One thread drives it. */
+final class Agent implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Agent.class);
+
+    private final List<Role> roles = new ArrayList<>();
+    private AgentConfig config;
+
+    Agent(AgentConfig config) {
+        this.config = config;
+    }
+
+    /**
+     * Returns without waiting for any role to be ready, so that Cassandra starts while the rest does.
+     *
+     * @param fatal told why, from another thread, if the agent cannot go on
+     */
+    void start(WorkFolder folder, Consumer<String> fatal) {
+        config.listeners().forEach((key, address) -> Preflight.portProblem(address).ifPresent(problem -> {
+            throw new CommandFailure("%s (%s)".formatted(problem, key));
+        }));
+        if (config.runsOwnJournal()) {
+            JournalNode node = JournalNode.alone(folder.path().resolve("journal"), config.ownJournalPort());
+            roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
+        }
+        if (config.isServer()) {
+            roles.add(ServerRole.start(config));
+        }
+        if (config.isClient()) {
+            roles.add(ClientRole.start(config, folder.path()));
+        }
+    }
+
+    /** What the first role that is not ready waits for. */
+    Optional<String> awaited() {
+        for (Role role : roles) {
+            if (!role.ready().isDone()) {
+                return Optional.of(role.awaited());
+            }
+            try {
+                role.ready().join();
+            } catch (CompletionException e) {
+                throw new CommandFailure(requireNonNullElse(e.getCause(), e).getMessage(), e);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Applies what changed and can. A configuration that would not start an agent changes nothing. */
+    void reload(Supplier<AgentConfig> reread) {
+        try {
+            AgentConfig wanted = reread.get();
+            Reload reload = Reload.between(config.values(), wanted.values());
+            wanted.warnings().stream().filter(warning -> !config.warnings().contains(warning)).forEach(log::warn);
+            config = config.with(reload.running(), wanted.warnings());
+            if (!reload.applied().isEmpty()) {
+                Logging.apply(config.get(Keys.LOG_LEVEL), config.get(Keys.LOG_JSON));
+                roles.forEach(role -> role.reload(config));
+            }
+            reload.needingRestart().forEach(key -> log.warn("The change to \"{}\" takes effect only after a restart", key));
+            log.info("Reloaded the configuration: {}", reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
+        } catch (CommandFailure | HclException | IllegalArgumentException e) {
+            log.error("Refused the new configuration, and kept the old: {}", e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        while (!roles.isEmpty()) {
+            try {
+                roles.remove(roles.size() - 1).close();
+            } catch (RuntimeException e) {
+                log.error("A part of the agent did not stop cleanly", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package muster.cli.agent;
+
+import muster.cli.config.AgentConfig;
+import muster.cli.config.ClientConfig;
+import muster.cli.terminal.CommandFailure;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import muster.cli.config.Keys;
+import java.nio.file.Path;
+
+/** The client, which runs tasks. */
+final class ClientRole implements Role {
+    private final ClientAgent client;
+    private final Path dataDir;
+    private boolean stopsTasks;
+
+    private ClientRole(ClientAgent client, Path dataDir, boolean stopsTasks) {
+        this.client = client;
+        this.dataDir = dataDir;
+        this.stopsTasks = stopsTasks;
+    }
+
+    static ClientRole start(AgentConfig config, Path dataDir) {
+        try {
+            return new ClientRole(ClientAgent.start(ClientConfig.settings(config, dataDir)), dataDir, config.get(Keys.STOP_TASKS_ON_EXIT));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new CommandFailure("client: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public String awaited() {
+        return "a server to register this node";
+    }
+
+    @Override
+    public CompletableFuture<?> ready() {
+        return client.registered();
+    }
+
+    @Override
+    public void reload(AgentConfig config) {
+        stopsTasks = config.get(Keys.STOP_TASKS_ON_EXIT);
+        client.reload(ClientConfig.settings(config, dataDir));
+    }
+
+    @Override
+    public void close() {
+        try (client) {
+            if (stopsTasks) {
+                client.stopTasks();
+            }
+        }
+    }
+}

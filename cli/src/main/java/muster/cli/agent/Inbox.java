@@ -1,0 +1,56 @@
+package muster.cli.agent;
+
+import muster.cli.terminal.CommandFailure;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+
+/** What the world asks of a running agent. Requests merge, so a storm of signals queues nothing. */
+final class Inbox {
+    private boolean reload;
+    private boolean stop;
+    private @Nullable String failure;
+
+    enum Request {
+        NONE,
+        RELOAD,
+        STOP
+    }
+
+    synchronized void reload() {
+        reload = true;
+        notifyAll();
+    }
+
+    synchronized void stop() {
+        stop = true;
+        notifyAll();
+    }
+
+    synchronized void fail(String why) {
+        failure = why;
+        notifyAll();
+    }
+
+    /** Waits up to {@code limit} for a request, and throws {@link CommandFailure} if the agent cannot go on. */
+    synchronized Request next(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        try {
+            while (!stop && !reload && failure == null && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Request.STOP;
+        }
+        if (stop) {
+            return Request.STOP;
+        }
+        if (failure != null) {
+            throw new CommandFailure(failure);
+        }
+        Request request = reload ? Request.RELOAD : Request.NONE;
+        reload = false;
+        return request;
+    }
+}

@@ -1,0 +1,61 @@
+package muster.cli.config;
+
+import muster.cli.terminal.Installation;
+import java.nio.file.Path;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+
+/** Turns an agent's configuration into the client's settings. */
+public final class ClientConfig {
+    /** How {@code raw_exec} was turned on before there were plugin blocks. */
+    static final String RAW_EXEC_OPTION = "driver.raw_exec.enable";
+
+    private static final int SERVER_MB = 1024;
+    private static final int JOURNAL_MB = 768;
+
+    private ClientConfig() {}
+
+    public static ClientSettings settings(AgentConfig config, Path dataDir) {
+        return new ClientSettings(
+                config.name(),
+                Installation.version(),
+                config.get(Keys.REGION),
+                config.get(Keys.DATACENTER),
+                config.get(Keys.NODE_CLASS),
+                config.get(Keys.NODE_POOL),
+                config.get(Keys.META),
+                config.get(Keys.STATE_DIR).orElse(dataDir.resolve("client")),
+                config.get(Keys.ALLOC_DIR).orElse(dataDir.resolve("alloc")),
+                config.servers().stream().map(Endpoint::toString).toList(),
+                config.get(Keys.OPTIONS),
+                config.get(Keys.RAW_EXEC) || config.get(Keys.OPTIONS).getOrDefault(RAW_EXEC_OPTION, "").matches("1|true"),
+                config.get(Keys.MAX_KILL_TIMEOUT),
+                new ClientSettings.Capacity(config.get(Keys.CPU_TOTAL), config.get(Keys.MEMORY_TOTAL), config.get(Keys.DISK_TOTAL)),
+                new ClientSettings.Reserved(
+                        config.get(Keys.RESERVED_CPU),
+                        config.get(Keys.RESERVED_MEMORY).orElseGet(() -> memoryOfOwnServer(config)),
+                        config.get(Keys.RESERVED_DISK),
+                        config.get(Keys.RESERVED_PORTS)),
+                new ClientSettings.Network(
+                        config.get(Keys.NETWORK_INTERFACE), config.get(Keys.MIN_DYNAMIC_PORT), config.get(Keys.MAX_DYNAMIC_PORT)),
+                new ClientSettings.Gc(
+                        config.get(Keys.CLIENT_GC_INTERVAL),
+                        config.get(Keys.GC_MAX_ALLOCS),
+                        config.get(Keys.GC_DISK),
+                        config.get(Keys.GC_INODES)),
+                config.isServer() ? null : config.http().bind(),
+                config.http().advertised().toString(),
+                config.get(Keys.ALLOCATION_METRICS));
+    }
+
+    /** Tasks must not starve a server in the same agent; on a small machine they still get half. */
+    private static int memoryOfOwnServer(AgentConfig config) {
+        if (!config.isServer()) {
+            return 0;
+        }
+        long totalMb = config.get(Keys.MEMORY_TOTAL) > 0
+                ? config.get(Keys.MEMORY_TOTAL)
+                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() >> 20;
+        return (int) Math.min(SERVER_MB + (config.runsOwnJournal() ? JOURNAL_MB : 0), totalMb / 2);
+    }
+}
