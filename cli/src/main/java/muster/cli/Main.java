@@ -34,7 +34,7 @@ public final class Main {
                     .printf(
                             "Run '%s -help' for usage.%n",
                             e.getCommandLine().getCommandSpec().qualifiedName());
-            return 1;
+            return e.getCommandLine().getCommandSpec().userObject() instanceof Action action ? action.failureCode() : 1;
         } finally {
             terminal.out().flush();
         }

@@ -44,11 +44,15 @@ final class Agent implements AutoCloseable {
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
         }
         if (config.isServer()) {
-            roles.add(ServerRole.start(config));
+            throw new CommandFailure("this build has no server");
         }
         if (config.isClient()) {
             roles.add(ClientRole.start(config, folder.path()));
         }
+    }
+
+    AgentConfig config() {
+        return config;
     }
 
     /** What the first role that is not ready waits for. */

@@ -114,7 +114,7 @@ final class AgentFlags {
             merged = flag.over(merged);
         }
         AgentConfig config = AgentConfig.of(merged, warnings);
-        if (!dev && config.get(Keys.DATA_DIR).isEmpty() && (config.isClient() || config.runsOwnJournal())) {
+        if (!dev && config.get(Keys.DATA_DIR).isEmpty()) {
             throw new CommandFailure("the agent needs a folder for its state: set data_dir, or give -data-dir");
         }
         return config;

@@ -1,0 +1,114 @@
+package muster.cli.agent;
+
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import muster.cli.FakeAgent;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import muster.cli.config.Keys;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.net.ServerSocket;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import muster.cli.process.WorkFolder;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class AgentCommandTest {
+    @RegisterExtension
+    final FakeAgent shell = new FakeAgent();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "client", "dev"})
+    void theExamplesAreValidAndDrawNoWarning(String name) {
+        FakeAgent.Ran ran = shell.run("agent", "-validate", "-config", "../conf/" + name + ".hcl", "-data-dir=" + folder);
+
+        assertThat(ran.err()).isEmpty();
+        assertThat(ran.code()).isZero();
+    }
+
+    @Test
+    void flagsWinOverFilesWhereverTheyStand() throws IOException {
+        Path file = Files.writeString(folder.resolve("a.hcl"), "name = \"file\"\nregion = \"eu\"");
+
+        assertThat(shell.run("agent", "-validate", "-dev", "-node", "flag", "-config=" + file).out())
+                .containsPattern("Name += flag")
+                .containsPattern("Region += eu");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -dev -log-level=loud    | -log-level: Expected one of
+            -dev -acl-enabled       | no ACLs yet
+            -server                 | set data_dir
+            -dev -config=absent.hcl | absent.hcl: no such file
+            """)
+    void aBadStartIsOneLine(String flags, String explanation) {
+        assertThat(shell.run(("agent -validate " + flags).split(" ", -1)).err()).hasLineCount(1).contains(explanation);
+    }
+
+    @Test
+    void aPortInUseIsNamedWithItsKey() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                WorkFolder data = WorkFolder.claim(Optional.of(folder));
+                Agent agent = new Agent(client("ports { http = %d }".formatted(taken.getLocalPort())).load())) {
+            assertThatThrownBy(() -> agent.start(data, why -> {}))
+                    .hasMessage("cannot listen on 127.0.0.1:%d: address already in use (ports.http)", taken.getLocalPort());
+        }
+    }
+
+    @Test
+    void aBadFileAtReloadLeavesTheOldConfiguration() throws IOException {
+        try (Agent agent = new Agent(client("client { meta { rack = \"a\" } }").load())) {
+            agent.reload(client("client { meta { rack = \"b\" } }\nbogus = 1")::load);
+            assertThat(agent.config().get(Keys.META)).containsEntry("rack", "a");
+
+            agent.reload(client("client { meta { rack = \"c\" } }")::load);
+            assertThat(agent.config().get(Keys.META)).containsEntry("rack", "c");
+        }
+    }
+
+    @Test
+    void aStormOfHangupsIsOneReloadAndAStopGoesFirst() {
+        Inbox inbox = new Inbox();
+        inbox.reload();
+        inbox.reload();
+        assertThat(List.of(inbox.next(Duration.ZERO), inbox.next(Duration.ZERO))).containsExactly(Inbox.Request.RELOAD, Inbox.Request.NONE);
+
+        inbox.reload();
+        inbox.stop();
+        assertThat(inbox.next(Duration.ZERO)).isEqualTo(Inbox.Request.STOP);
+    }
+
+    @Test
+    void onlyATemporaryFolderIsRemovedAndLinksInItAreNotFollowed() throws IOException {
+        Path kept = Files.createFile(folder.resolve("kept"));
+        Path temporary;
+        try (WorkFolder made = WorkFolder.claim(Optional.empty());
+                WorkFolder chosen = WorkFolder.claim(Optional.of(folder))) {
+            temporary = made.path();
+            Files.createSymbolicLink(temporary.resolve("link"), chosen.path());
+        }
+
+        assertThat(temporary).doesNotExist();
+        assertThat(kept).exists();
+    }
+
+    private AgentFlags client(String text) throws IOException {
+        AgentFlags flags = new AgentFlags();
+        flags.client = true;
+        flags.servers.add("127.0.0.1");
+        flags.dataDir = folder.toString();
+        flags.files.add(Files.writeString(folder.resolve("agent.hcl"), text));
+        return flags;
+    }
+}

@@ -1,0 +1,52 @@
+package muster.cli.watch;
+
+import org.junit.jupiter.api.extension.RegisterExtension;
+import muster.cli.FakeAgent;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class WatchCommandTest {
+    @RegisterExtension
+    final FakeAgent agent = new FakeAgent();
+
+    @Test
+    void resumesAfterTheLastWholeFrame() {
+        agent.on("GET /v1/job/web", events(": alive\n\nid: 5\nevent: absent\ndata: null\n\nid: 6\nevent: result\ndata: {"))
+                .on("GET /v1/job/web", events("id: 9\nevent: result\ndata: [1]\n\n"));
+
+        assertThat(agent.run("watch", "-json", "-count=2", "/v1/job/web?namespace=shop").out().lines())
+                .containsExactly("{\"Index\":5,\"Event\":\"absent\",\"Data\":null}", "{\"Index\":9,\"Event\":\"result\",\"Data\":[1]}");
+        assertThat(agent.last("GET /v1/job/web").headers().get("Last-Event-ID")).containsExactly("5");
+        assertThat(agent.last("GET /v1/job/web").parameter("namespace")).isEqualTo("shop");
+    }
+
+    @Test
+    void endsWhenTheNamedWatchIsDeleted() {
+        agent.on("GET /v1/watch/w/stream", events("id: 5\nevent: result\ndata: []\n\n"))
+                .on("GET /v1/watch/w/stream", FakeAgent.Answer.text(404, "no such watch"));
+
+        FakeAgent.Ran ran = agent.run("watch", "w");
+
+        assertThat(ran.code()).isZero();
+        assertThat(ran.err()).contains("deleted");
+    }
+
+    @Test
+    void aReadThatCannotStreamIsRefused() {
+        agent.on("GET /v1/agent/self", "{}");
+
+        assertThat(agent.run("watch", "/v1/agent/self").err()).contains("not a read that can be watched");
+    }
+
+    @Test
+    void putSendsOnlyWhatWasGiven() {
+        agent.on("PUT /v1/watch/w", "{}").run("watch", "put", "-type=job", "-job=web", "w");
+
+        assertThat(agent.last("PUT /v1/watch/w").body()).isEqualTo("{\"Type\":\"job\",\"Job\":\"web\"}");
+    }
+
+    private static FakeAgent.Answer events(String body) {
+        return new FakeAgent.Answer(200, Map.of("Content-Type", "text/event-stream"), body);
+    }
+}
