@@ -20,6 +20,13 @@
       <groupId>org.apache.cassandra</groupId>
       <artifactId>cassandra-all</artifactId>
       <version>5.0.9</version>
+      <exclusions>
+        <!-- A profiler that only nodetool uses, and whose POMs Maven warns about. -->
+        <exclusion>
+          <groupId>org.gridkit.jvmtool</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

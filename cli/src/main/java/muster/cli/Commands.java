@@ -5,7 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import muster.cli.agent.AgentCommand;
+import muster.cli.alloc.AllocCommands;
+import muster.cli.audit.AuditCommands;
+import muster.cli.cluster.ClusterCommand;
+import muster.cli.eval.EvalCommands;
+import muster.cli.job.JobCommands;
 import muster.cli.journal.JournalCommand;
+import muster.cli.node.NodeCommands;
+import muster.cli.operator.ServerCommands;
+import muster.cli.operator.SystemCommands;
+import muster.cli.variable.VarCommands;
+import muster.cli.watch.WatchCommand;
 import picocli.CommandLine.Command;
 
 /** The first words that {@code muster} knows. */
@@ -21,8 +32,20 @@ import picocli.CommandLine.Command;
             "  muster job run -help"
         })
 final class Commands {
-    private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(
-            Map.ofEntries(Map.entry("agent", AgentCommand.class), Map.entry("cluster", ClusterCommand.class), Map.entry("alloc", AllocCommands.class),Map.entry("audit", AuditCommands.class),Map.entry("eval", EvalCommands.class),Map.entry("job", JobCommands.class),Map.entry("journal", JournalCommand.class),Map.entry("node", NodeCommands.class),Map.entry("server", ServerCommands.class),Map.entry("system", SystemCommands.class),Map.entry("var", VarCommands.class),Map.entry("version", VersionCommand.class),Map.entry("watch", WatchCommand.class)));
+    private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(Map.ofEntries(
+            Map.entry("agent", AgentCommand.class),
+            Map.entry("cluster", ClusterCommand.class),
+            Map.entry("alloc", AllocCommands.class),
+            Map.entry("audit", AuditCommands.class),
+            Map.entry("eval", EvalCommands.class),
+            Map.entry("job", JobCommands.class),
+            Map.entry("journal", JournalCommand.class),
+            Map.entry("node", NodeCommands.class),
+            Map.entry("server", ServerCommands.class),
+            Map.entry("system", SystemCommands.class),
+            Map.entry("var", VarCommands.class),
+            Map.entry("version", VersionCommand.class),
+            Map.entry("watch", WatchCommand.class)));
 
     /** Reading the annotations of every command would double the start time, so only help and typos pay for it. */
     static Collection<Class<?>> relevantTo(String firstWord) {

@@ -5,6 +5,8 @@ import java.util.List;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import muster.hcl.source.HclException;
+import muster.persistence.embedded.JournalStartException;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -71,7 +73,7 @@ public final class Main {
         Commands.relevantTo(args.isEmpty() ? "" : args.get(0)).forEach(root::addSubcommand);
         return root.setPosixClusteredShortOptionsAllowed(false)
                 .setExpandAtFiles(false)
-.setCaseInsensitiveEnumValuesAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpLongOptionsMaxWidth(34)
                 .setUsageHelpWidth(HELP_WIDTH);

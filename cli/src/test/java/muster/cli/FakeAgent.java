@@ -1,28 +1,28 @@
 package muster.cli;
 
-import java.util.ArrayDeque;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import muster.cli.api.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.io.PrintStream;
-import muster.cli.api.Route;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import muster.cli.terminal.Terminal;
-import java.net.URI;
-import java.io.UncheckedIOException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import muster.cli.api.Json;
+import muster.cli.api.Route;
+import muster.cli.terminal.Terminal;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -106,7 +106,9 @@ public final class FakeAgent implements AfterEachCallback {
     }
 
     public List<Request> received(String route) {
-        return requests.stream().filter(request -> routeOf(request).equals(route)).toList();
+        return requests.stream()
+                .filter(request -> routeOf(request).equals(route))
+                .toList();
     }
 
     public Request last(String route) {
@@ -125,7 +127,8 @@ public final class FakeAgent implements AfterEachCallback {
     private synchronized void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
-            Request request = new Request(exchange.getRequestMethod(), exchange.getRequestURI(), exchange.getRequestHeaders(), body);
+            Request request = new Request(
+                    exchange.getRequestMethod(), exchange.getRequestURI(), exchange.getRequestHeaders(), body);
             requests.add(request);
             Deque<Function<Request, Answer>> queued = script.get(routeOf(request));
             Answer answer = queued == null

@@ -1,23 +1,24 @@
 package muster.cli.agent;
 
-import muster.cli.config.AgentConfig;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import muster.cli.config.AgentConfig;
+import muster.cli.config.Keys;
+import muster.cli.config.Reload;
+import muster.cli.process.Logging;
+import muster.cli.process.WorkFolder;
+import muster.cli.terminal.CommandFailure;
 import muster.hcl.source.HclException;
 import muster.persistence.embedded.JournalNode;
-import muster.cli.config.Keys;
-import java.util.List;
+import muster.persistence.embedded.Preflight;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import muster.cli.process.Logging;
-import java.util.Optional;
-import muster.persistence.embedded.Preflight;
-import muster.cli.config.Reload;
-import java.util.function.Supplier;
-import muster.cli.process.WorkFolder;
-import static java.util.Objects.requireNonNullElse;
 
 /** The roles that one process plays, started together and stopped in reverse. One thread drives it. */
 final class Agent implements AutoCloseable {
@@ -36,9 +37,10 @@ final class Agent implements AutoCloseable {
      * @param fatal told why, from another thread, if the agent cannot go on
      */
     void start(WorkFolder folder, Consumer<String> fatal) {
-        config.listeners().forEach((key, address) -> Preflight.portProblem(address).ifPresent(problem -> {
-            throw new CommandFailure("%s (%s)".formatted(problem, key));
-        }));
+        config.listeners()
+                .forEach((key, address) -> Preflight.portProblem(address).ifPresent(problem -> {
+                    throw new CommandFailure("%s (%s)".formatted(problem, key));
+                }));
         if (config.runsOwnJournal()) {
             JournalNode node = JournalNode.alone(folder.path().resolve("journal"), config.ownJournalPort());
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
@@ -75,14 +77,19 @@ final class Agent implements AutoCloseable {
         try {
             AgentConfig wanted = reread.get();
             Reload reload = Reload.between(config.values(), wanted.values());
-            wanted.warnings().stream().filter(warning -> !config.warnings().contains(warning)).forEach(log::warn);
+            wanted.warnings().stream()
+                    .filter(warning -> !config.warnings().contains(warning))
+                    .forEach(log::warn);
             config = config.with(reload.running(), wanted.warnings());
             if (!reload.applied().isEmpty()) {
                 Logging.apply(config.get(Keys.LOG_LEVEL), config.get(Keys.LOG_JSON));
                 roles.forEach(role -> role.reload(config));
             }
-            reload.needingRestart().forEach(key -> log.warn("The change to \"{}\" takes effect only after a restart", key));
-            log.info("Reloaded the configuration: {}", reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
+            reload.needingRestart()
+                    .forEach(key -> log.warn("The change to \"{}\" takes effect only after a restart", key));
+            log.info(
+                    "Reloaded the configuration: {}",
+                    reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
         } catch (CommandFailure | HclException | IllegalArgumentException e) {
             log.error("Refused the new configuration, and kept the old: {}", e.getMessage());
         }

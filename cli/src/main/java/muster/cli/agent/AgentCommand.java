@@ -1,24 +1,24 @@
 package muster.cli.agent;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.terminal.Action;
-import muster.cli.config.AgentConfig;
-import java.util.function.Consumer;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import muster.cli.config.AgentConfig;
 import muster.cli.config.Keys;
+import muster.cli.process.Logging;
+import muster.cli.process.Signals;
+import muster.cli.process.WorkFolder;
+import muster.cli.terminal.Action;
+import muster.cli.terminal.Progress;
+import muster.cli.terminal.Terminal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import muster.cli.process.Logging;
-import java.util.Optional;
-import java.io.OutputStream;
-import muster.cli.terminal.Progress;
-import muster.cli.process.Signals;
-import muster.cli.terminal.Terminal;
-import muster.cli.process.WorkFolder;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "agent",

@@ -1,30 +1,38 @@
 package muster.cli.agent;
 
-import picocli.CommandLine.Option;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import muster.cli.terminal.CommandFailure;
+import muster.cli.config.AgentConfig;
 import muster.cli.config.ConfigFiles;
 import muster.cli.config.ConfigReader;
 import muster.cli.config.Configuration;
 import muster.cli.config.Key;
 import muster.cli.config.Keys;
-import java.util.List;
-import java.util.Map;
-import muster.hcl.value.Mapping;
-import java.nio.file.Path;
-import muster.hcl.value.Sequence;
+import muster.cli.config.Listener;
+import muster.cli.terminal.CommandFailure;
 import muster.hcl.source.Source;
-import java.util.TreeMap;
+import muster.hcl.value.Mapping;
+import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import picocli.CommandLine.Option;
 
 /** The flags of {@code muster agent}. All but {@code -config} and {@code -dev} stand for a key, and win over files. */
 final class AgentFlags {
-    @Option(names = "-config", paramLabel = "PATH", description = "A file or folder, HCL or JSON. Repeatable; later ones win.")
+    @Option(
+            names = "-config",
+            paramLabel = "PATH",
+            description = "A file or folder, HCL or JSON. Repeatable; later ones win.")
     List<Path> files = new ArrayList<>();
 
-    @Option(names = "-dev", description = "Be a server, a client and a journal on loopback. State is thrown away unless -data-dir is given.")
+    @Option(
+            names = "-dev",
+            description =
+                    "Be a server, a client and a journal on loopback. State is thrown away unless -data-dir is given.")
     boolean dev;
 
     @Option(names = "-server", description = "Be a server.")
@@ -54,17 +62,26 @@ final class AgentFlags {
     @Option(names = "-log-json", description = "Log one JSON object a line.")
     boolean logJson;
 
-    @Option(names = "-journal", split = ",", paramLabel = "HOST:PORT", description = "Server: the journal's Cassandra nodes.")
+    @Option(
+            names = "-journal",
+            split = ",",
+            paramLabel = "HOST:PORT",
+            description = "Server: the journal's Cassandra nodes.")
     List<String> journal = new ArrayList<>();
 
-    @Option(names = "-bootstrap-expect", paramLabel = "N", description = "Server: how many there are. Above 1, they need -journal.")
+    @Option(
+            names = "-bootstrap-expect",
+            paramLabel = "N",
+            description = "Server: how many there are. Above 1, they need -journal.")
     String bootstrapExpect = "";
 
     @Option(names = "-servers", split = ",", paramLabel = "HOST:PORT", description = "Client: servers to dial.")
     List<String> servers = new ArrayList<>();
 
     /** A client dials these. Servers meet in the journal, so they have no use for them. */
-    @Option(names = {"-retry-join", "-join"}, hidden = true)
+    @Option(
+            names = {"-retry-join", "-join"},
+            hidden = true)
     List<String> join = new ArrayList<>();
 
     @Option(names = "-node-class", paramLabel = "NAME", description = "Client: a class that jobs can ask for.")
@@ -76,7 +93,10 @@ final class AgentFlags {
     @Option(names = "-meta", paramLabel = "KEY=VALUE", description = "Client: metadata. Repeatable.")
     Map<String, String> meta = new TreeMap<>();
 
-    @Option(names = "-network-interface", paramLabel = "NAME", description = "Client: the interface that tasks' ports are on.")
+    @Option(
+            names = "-network-interface",
+            paramLabel = "NAME",
+            description = "Client: the interface that tasks' ports are on.")
     String networkInterface = "";
 
     @Option(names = "-state-dir", paramLabel = "DIR", description = "Client: its own state. Default: DATA_DIR/client.")
@@ -92,12 +112,13 @@ final class AgentFlags {
             server { enabled = true }
             client {
               enabled            = true
+              network_interface  = "%s"
               stop_tasks_on_exit = true
             }
             plugin "raw_exec" {
               config { enabled = true }
             }
-            """;
+            """.formatted(Listener.LOOPBACK_INTERFACE);
 
     /** Reads the files as they are now. */
     AgentConfig load() {
@@ -140,8 +161,11 @@ final class AgentFlags {
                 Given.list("-journal", Keys.CONTACT_POINTS, journal),
                 Given.list("-servers", Keys.SERVERS, servers),
                 Given.list("-retry-join", Keys.RETRY_JOIN, join),
-                new Given("-meta", Keys.META, Mapping.object(meta.entrySet().stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, pair -> Value.of(pair.getValue()))))));
+                new Given(
+                        "-meta",
+                        Keys.META,
+                        Mapping.object(meta.entrySet().stream()
+                                .collect(Collectors.toMap(Map.Entry::getKey, pair -> Value.of(pair.getValue()))))));
     }
 
     private record Given(String flag, Key<?> key, Value value) {

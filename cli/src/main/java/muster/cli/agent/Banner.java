@@ -1,21 +1,28 @@
 package muster.cli.agent;
 
-import muster.cli.config.AgentConfig;
-import java.util.stream.Collectors;
-import muster.cli.config.Endpoint;
-import muster.cli.terminal.Installation;
-import muster.cli.config.Keys;
 import java.util.List;
+import java.util.stream.Collectors;
+import muster.cli.config.AgentConfig;
+import muster.cli.config.Endpoint;
+import muster.cli.config.Keys;
+import muster.cli.process.WorkFolder;
+import muster.cli.terminal.Installation;
 import muster.cli.terminal.NextSteps;
 import muster.cli.terminal.Table;
-import muster.cli.process.WorkFolder;
 
 /** What an agent says about itself as it starts. */
 final class Banner {
     private Banner() {}
 
     static String starting(AgentConfig config, WorkFolder folder) {
-        return "==> Starting Muster v%s%n%s".formatted(Installation.version(), describe(config).field("Data", folder).toString().indent(4).stripTrailing());
+        return "==> Starting Muster v%s%n%s"
+                .formatted(
+                        Installation.version(),
+                        describe(config)
+                                .field("Data", folder)
+                                .toString()
+                                .indent(4)
+                                .stripTrailing());
     }
 
     static String ready(AgentConfig config, boolean dev) {
@@ -36,9 +43,11 @@ final class Banner {
         }
         return table.field("RPC", config.rpc().advertised())
                 .field("Serf", config.serf().advertised())
-                .field("Journal", config.runsOwnJournal()
-                        ? "127.0.0.1:" + config.ownJournalPort() + " (its own)"
-                        : joined(config.get(Keys.CONTACT_POINTS)));
+                .field(
+                        "Journal",
+                        config.runsOwnJournal()
+                                ? "127.0.0.1:" + config.ownJournalPort() + " (its own)"
+                                : joined(config.get(Keys.CONTACT_POINTS)));
     }
 
     private static String joined(List<Endpoint> endpoints) {

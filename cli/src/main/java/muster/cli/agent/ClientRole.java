@@ -1,12 +1,13 @@
 package muster.cli.agent;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import muster.cli.config.AgentConfig;
 import muster.cli.config.ClientConfig;
-import muster.cli.terminal.CommandFailure;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
 import muster.cli.config.Keys;
-import java.nio.file.Path;
+import muster.cli.terminal.CommandFailure;
+import muster.client.ClientAgent;
 
 /** The client, which runs tasks. */
 final class ClientRole implements Role {
@@ -22,7 +23,10 @@ final class ClientRole implements Role {
 
     static ClientRole start(AgentConfig config, Path dataDir) {
         try {
-            return new ClientRole(ClientAgent.start(ClientConfig.settings(config, dataDir)), dataDir, config.get(Keys.STOP_TASKS_ON_EXIT));
+            return new ClientRole(
+                    ClientAgent.start(ClientConfig.settings(config, dataDir)),
+                    dataDir,
+                    config.get(Keys.STOP_TASKS_ON_EXIT));
         } catch (IOException | IllegalArgumentException e) {
             throw new CommandFailure("client: " + e.getMessage(), e);
         }

@@ -1,9 +1,9 @@
 package muster.cli.agent;
 
-import muster.cli.terminal.CommandFailure;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import muster.cli.terminal.CommandFailure;
+import org.jspecify.annotations.Nullable;
 
 /** What the world asks of a running agent. Requests merge, so a storm of signals queues nothing. */
 final class Inbox {

@@ -1,5 +1,6 @@
 package muster.cli.agent;
 
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import muster.persistence.embedded.EmbeddedCassandra;
@@ -7,7 +8,6 @@ import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.JournalStartException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
 
 /** The Cassandra node that a lone server runs for itself. It is started again if it dies. */
 final class JournalRole implements Role {

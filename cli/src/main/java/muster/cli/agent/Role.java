@@ -1,7 +1,7 @@
 package muster.cli.agent;
 
-import muster.cli.config.AgentConfig;
 import java.util.concurrent.CompletableFuture;
+import muster.cli.config.AgentConfig;
 
 /** One running part of an agent: its journal, its server or its client. */
 interface Role extends AutoCloseable {

@@ -1,6 +1,7 @@
 package muster.cli.alloc;
 
 import picocli.CommandLine.Command;
+
 @Command(
         name = "alloc",
         description = "Inspect allocations and read their logs.",

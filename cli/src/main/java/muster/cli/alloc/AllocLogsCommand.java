@@ -1,21 +1,22 @@
 package muster.cli.alloc;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.model.AllocationInfo;
-import muster.cli.api.Api;
-import muster.cli.api.ApiCommand;
-import muster.cli.terminal.CommandFailure;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import muster.cli.api.Api;
+import muster.cli.api.ApiCommand;
 import muster.cli.api.Lookup;
-import org.jspecify.annotations.Nullable;
 import muster.cli.api.Route;
-import java.util.Set;
+import muster.cli.model.AllocationInfo;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "logs",
@@ -62,7 +63,8 @@ final class AllocLogsCommand extends ApiCommand {
             throw new CommandFailure("-stdout and -stderr go together only with -f");
         }
         TaskLog.Start start = start();
-        Lookup.Found found = ofJob ? newestAllocation(Lookup.job(api, prefix)) : Lookup.byUuid(api, "allocation", prefix);
+        Lookup.Found found =
+                ofJob ? newestAllocation(Lookup.job(api, prefix)) : Lookup.byUuid(api, "allocation", prefix);
         Route logs = Route.of("client", "fs", "logs", found.id()).with("task", task(found));
         TaskLog out = new TaskLog(found.api(), logs.with("type", "stdout"), start, follow);
         TaskLog err = new TaskLog(found.api(), logs.with("type", "stderr"), start, follow);
@@ -96,19 +98,23 @@ final class AllocLogsCommand extends ApiCommand {
         if (bytes != null) {
             return new TaskLog.LastBytes(bytes);
         }
-        return tail || lines != null ? new TaskLog.LastLines(requireNonNullElse(lines, DEFAULT_LINES)) : new TaskLog.Beginning();
+        return tail || lines != null
+                ? new TaskLog.LastLines(requireNonNullElse(lines, DEFAULT_LINES))
+                : new TaskLog.Beginning();
     }
 
     private static Lookup.Found newestAllocation(Lookup.Found job) {
         AllocationInfo newest = job.api().get(job.route().then("allocations")).asList(AllocationInfo.class).stream()
-                .max(Comparator.comparing((AllocationInfo each) -> each.clientStatus().equals("running"))
+                .max(Comparator.comparing(
+                                (AllocationInfo each) -> each.clientStatus().equals("running"))
                         .thenComparingLong(AllocationInfo::createTime))
                 .orElseThrow(() -> new CommandFailure("job \"%s\" has no allocations".formatted(job.id())));
         return new Lookup.Found(newest.id(), job.api(), Route.of("allocation", newest.id()));
     }
 
     private String task(Lookup.Found found) {
-        Set<String> tasks = found.api().get(found.route()).as(AllocationInfo.class).taskNames();
+        Set<String> tasks =
+                found.api().get(found.route()).as(AllocationInfo.class).taskNames();
         String named = taskFlag.isEmpty() ? taskWord : taskFlag;
         if (named.isEmpty() && tasks.size() == 1) {
             return tasks.iterator().next();

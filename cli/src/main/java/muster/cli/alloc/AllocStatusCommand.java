@@ -1,20 +1,20 @@
 package muster.cli.alloc;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.model.AllocationInfo;
-import muster.cli.api.Api;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import muster.cli.api.Lookup;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import muster.cli.api.Api;
+import muster.cli.api.Lookup;
 import muster.cli.api.ReadCommand;
+import muster.cli.model.AllocationInfo;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
@@ -88,14 +88,17 @@ final class AllocStatusCommand extends ReadCommand {
     private static Table addresses(List<AllocationInfo.Port> ports) {
         return Table.of(ports)
                 .column("Label", AllocationInfo.Port::label)
-                .column("Address", port -> port.hostIp() + ":" + port.value() + (port.to() > 0 ? " -> " + port.to() : ""))
+                .column(
+                        "Address",
+                        port -> port.hostIp() + ":" + port.value() + (port.to() > 0 ? " -> " + port.to() : ""))
                 .table();
     }
 
     private static Table taskFields(AllocationInfo.Task task, AllocationInfo.@Nullable TaskClaim claim) {
         Table fields = Table.fields();
         if (claim != null) {
-            fields.field("CPU", claim.cpu().cpuShares() + " MHz").field("Memory", Words.mebibytes(claim.memory().memoryMb()));
+            fields.field("CPU", claim.cpu().cpuShares() + " MHz")
+                    .field("Memory", Words.mebibytes(claim.memory().memoryMb()));
         }
         return fields.field("Started At", Words.time(task.startedAt()))
                 .field("Finished At", Words.time(task.finishedAt()))

@@ -1,10 +1,9 @@
 package muster.cli.alloc;
 
-import muster.cli.api.Api;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.PrintStream;
+import muster.cli.api.Api;
 import muster.cli.api.Route;
 
 /** One output stream of one task, read through the agent. */
@@ -46,7 +45,7 @@ record TaskLog(Api api, Route route, Start start, boolean follow) {
             byte[] end = read(window);
             int first = startOfLast(lines, end);
             if (first > 0 || end.length < window || window == LONGEST_TAIL) {
-                return end.length - first;
+                return (long) end.length - first;
             }
         }
     }

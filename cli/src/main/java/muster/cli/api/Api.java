@@ -1,20 +1,21 @@
 package muster.cli.api;
 
-import java.time.Duration;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.OutputStream;
-import muster.persistence.embedded.Preflight;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import static java.util.Objects.requireNonNullElse;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
+import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
+import muster.cli.terminal.CommandFailure;
+import muster.persistence.embedded.Preflight;
+import org.jspecify.annotations.Nullable;
 
 /** An agent's HTTP API. It uses {@link HttpURLConnection}, as the newer client takes half a second to load. */
 public final class Api {
@@ -142,8 +143,11 @@ public final class Api {
     }
 
     private HttpURLConnection open(String method, Route route) throws IOException {
-        String target = route.withDefault("namespace", namespace).withDefault("region", region).target();
-        HttpURLConnection connection = (HttpURLConnection) URI.create(base + target).toURL().openConnection();
+        String target = route.withDefault("namespace", namespace)
+                .withDefault("region", region)
+                .target();
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create(base + target).toURL().openConnection();
         connection.setRequestMethod(method);
         // A redirect would carry the token to wherever it points.
         connection.setInstanceFollowRedirects(false);

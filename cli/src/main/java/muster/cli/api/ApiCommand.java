@@ -1,8 +1,8 @@
 package muster.cli.api;
 
-import picocli.CommandLine.Mixin;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Mixin;
 
 /** A command that talks to an agent. */
 public abstract class ApiCommand implements Action {

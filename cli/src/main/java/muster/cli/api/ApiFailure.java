@@ -1,7 +1,7 @@
 package muster.cli.api;
 
-import muster.cli.terminal.CommandFailure;
 import java.io.IOException;
+import muster.cli.terminal.CommandFailure;
 
 /** The agent refused a request, or could not be reached. */
 public final class ApiFailure extends CommandFailure {

@@ -1,11 +1,11 @@
 package muster.cli.api;
 
-import picocli.CommandLine.Option;
-import muster.cli.terminal.CommandFailure;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import muster.cli.terminal.Terminal;
 import java.net.URI;
+import java.util.Optional;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The flags of every command that talks to an agent. Each overrides its environment variable. */
 public final class ApiFlags {
@@ -39,7 +39,9 @@ public final class ApiFlags {
                 base(chosen(address, terminal, "NOMAD_ADDR").orElse(DEFAULT_ADDRESS)),
                 chosen(namespace, terminal, "NOMAD_NAMESPACE").orElse(""),
                 chosen(region, terminal, "NOMAD_REGION").orElse(""),
-                chosen(token, terminal, "NOMAD_TOKEN").map(ApiFlags::checkedToken).orElse(""));
+                chosen(token, terminal, "NOMAD_TOKEN")
+                        .map(ApiFlags::checkedToken)
+                        .orElse(""));
     }
 
     private static Optional<String> chosen(@Nullable String flag, Terminal terminal, String variable) {

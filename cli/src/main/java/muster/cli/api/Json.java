@@ -1,12 +1,5 @@
 package muster.cli.api;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import muster.cli.terminal.CommandFailure;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.SortedMap;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,8 +7,15 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.SortedMap;
+import muster.cli.terminal.CommandFailure;
 
 /** JSON as the API writes it: names in any case, unknown fields skipped, and null for an empty text, list or map. */
 public final class Json {
@@ -31,12 +31,13 @@ public final class Json {
         return MAPPER.valueToTree(value);
     }
 
-    /** @param origin names the text in an error */
+    /** Parses text that an error calls {@code origin}. */
     public static JsonNode parse(String text, String origin) {
         try {
             return MAPPER.readTree(text);
         } catch (JsonProcessingException e) {
-            String place = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
+            String place =
+                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
             throw new CommandFailure("%s is not valid JSON%s: %s".formatted(origin, place, e.getOriginalMessage()), e);
         }
     }
@@ -74,7 +75,8 @@ public final class Json {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         for (Class<?> type : List.of(String.class, List.class, SortedMap.class)) {
-            builder.withConfigOverride(type, each -> each.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
+            builder.withConfigOverride(
+                    type, each -> each.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
         }
         return builder.build();
     }

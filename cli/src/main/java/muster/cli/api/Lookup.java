@@ -1,8 +1,9 @@
 package muster.cli.api;
 
-import muster.cli.terminal.CommandFailure;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Table;
 
 /** Turns the start of an id into the one object it stands for. */
@@ -30,20 +31,23 @@ public final class Lookup {
         if (prefix.isBlank()) {
             throw new CommandFailure("the job's name is empty");
         }
-        List<Candidate> matches = candidates(api, Route.of("jobs").with("prefix", prefix), prefix).stream().filter(wanted).toList();
+        List<Candidate> matches = candidates(api, Route.of("jobs").with("prefix", prefix), prefix).stream()
+                .filter(wanted)
+                .toList();
         List<Candidate> exact =
                 matches.stream().filter(job -> job.id().equals(prefix)).toList();
         return only(api, "job", prefix, exact.isEmpty() ? matches : exact);
     }
 
-    /** @param kind {@code allocation}, {@code evaluation}, {@code deployment} or {@code node} */
+    /** For a {@code kind} of {@code allocation}, {@code evaluation}, {@code deployment} or {@code node} */
     public static Found byUuid(Api api, String kind, String typed) {
         String prefix = typed.toLowerCase(Locale.ROOT);
         if (!prefix.matches("[0-9a-f]{2}[0-9a-f-]{0,34}")) {
             throw new CommandFailure(
                     "\"%s\" is no %s id: give at least its first two hexadecimal digits".formatted(typed, kind));
         }
-        return only(api, kind, prefix, candidates(api, Route.of(kind + "s").with("prefix", wholeBytes(prefix)), prefix));
+        return only(
+                api, kind, prefix, candidates(api, Route.of(kind + "s").with("prefix", wholeBytes(prefix)), prefix));
     }
 
     /** The API searches ids by the byte, so an odd digit is matched here. */
@@ -66,10 +70,12 @@ public final class Lookup {
         if (matches.size() > 1) {
             Table table = Table.of(matches.subList(0, Math.min(MOST_SHOWN, matches.size())))
                     .column("ID", Candidate::id)
-                    .columnIf(matches.stream().anyMatch(each -> !each.namespace().isEmpty()), "Namespace", Candidate::namespace)
+                    .columnIf(
+                            matches.stream().anyMatch(each -> !each.namespace().isEmpty()),
+                            "Namespace",
+                            Candidate::namespace)
                     .table();
-            throw new CommandFailure(
-                    "\"%s\" matches %d %ss:\n\n%s".formatted(prefix, matches.size(), kind, table));
+            throw new CommandFailure("\"%s\" matches %d %ss:\n\n%s".formatted(prefix, matches.size(), kind, table));
         }
         Candidate match = matches.get(0);
         return new Found(match.id(), api.in(match.namespace()), Route.of(kind, match.id()));

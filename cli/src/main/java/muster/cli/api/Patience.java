@@ -1,8 +1,8 @@
 package muster.cli.api;
 
-import muster.cli.terminal.CommandFailure;
 import java.time.Duration;
 import java.util.function.Supplier;
+import muster.cli.terminal.CommandFailure;
 
 /** Lets a command that follows something outlast a server's restart or a failover. */
 public final class Patience {

@@ -1,9 +1,9 @@
 package muster.cli.api;
 
-import picocli.CommandLine.Option;
 import java.util.function.Consumer;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Option;
 
 /** A command that shows something, for people or as JSON. */
 public abstract class ReadCommand extends ApiCommand {

@@ -1,17 +1,18 @@
 package muster.cli.api;
 
-import java.util.stream.Collectors;
-import muster.cli.terminal.CommandFailure;
-import org.jspecify.annotations.Nullable;
-import java.util.SortedMap;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import java.util.TreeMap;
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import static java.util.Objects.requireNonNullElse;
+import java.nio.charset.StandardCharsets;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import muster.cli.terminal.CommandFailure;
+import org.jspecify.annotations.Nullable;
 
 /** A path under {@code /v1} and its query. Whatever a user typed is escaped, so it stays one segment or value. */
 public record Route(String path, SortedMap<String, String> query) {

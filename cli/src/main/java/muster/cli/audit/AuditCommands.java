@@ -1,6 +1,7 @@
 package muster.cli.audit;
 
 import picocli.CommandLine.Command;
+
 @Command(
         name = "audit",
         description = "Read, replay and verify the journal.",

@@ -1,26 +1,31 @@
 package muster.cli.audit;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.api.Api;
-import muster.cli.api.ApiCommand;
-import muster.cli.terminal.CommandFailure;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
+import muster.cli.api.Api;
+import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import muster.cli.api.Patience;
-import java.io.PrintStream;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "log",
         description = "List the journal's entries, oldest first: what changed, who changed it, and why.",
-        footer = {"", "Examples:", "  muster audit log -entity job/default/hello", "  muster audit log -since 15m -follow -json"})
+        footer = {
+            "",
+            "Examples:",
+            "  muster audit log -entity job/default/hello",
+            "  muster audit log -since 15m -follow -json"
+        })
 final class AuditLogCommand extends ApiCommand {
     private static final int PAGE = 500;
     private static final Duration POLL = Duration.ofMillis(500);
@@ -49,7 +54,9 @@ final class AuditLogCommand extends ApiCommand {
     @Nullable
     Long to;
 
-    @Option(names = {"-follow", "-f"}, description = "Keep printing new entries.")
+    @Option(
+            names = {"-follow", "-f"},
+            description = "Keep printing new entries.")
     boolean follow;
 
     @Option(names = "-json", description = "Print each entry as one line of JSON.")

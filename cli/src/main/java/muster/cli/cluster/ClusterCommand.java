@@ -1,28 +1,28 @@
 package muster.cli.cluster;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.terminal.Action;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import muster.cli.terminal.Installation;
-import muster.persistence.embedded.JournalNode;
-import java.util.List;
-import muster.cli.terminal.NextSteps;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import muster.cli.api.Patience;
-import java.io.PrintStream;
-import muster.cli.terminal.Progress;
 import muster.cli.process.Signals;
+import muster.cli.process.WorkFolder;
+import muster.cli.terminal.Action;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Installation;
+import muster.cli.terminal.NextSteps;
+import muster.cli.terminal.Progress;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
-import muster.cli.process.WorkFolder;
+import muster.persistence.embedded.JournalNode;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "cluster",
@@ -46,7 +46,8 @@ public final class ClusterCommand implements Action {
     @Option(
             names = "-port",
             paramLabel = "N",
-            description = "The first server's HTTP port. Agents are 10 apart, and clients start 1000 higher. Default: 4646.")
+            description =
+                    "The first server's HTTP port. Agents are 10 apart, and clients start 1000 higher. Default: 4646.")
     int port = 4646;
 
     private final CompletableFuture<Boolean> stopping = new CompletableFuture<>();
@@ -60,9 +61,12 @@ public final class ClusterCommand implements Action {
         PrintStream out = terminal.out();
         try (WorkFolder folder = WorkFolder.claim(Optional.ofNullable(dataDir));
                 LocalCluster cluster = LocalCluster.launch(folder.path(), port, servers, clients)) {
-            out.printf("==> Starting a journal, %s and %s in %s%n", Words.count(servers, "server"), Words.count(clients, "client"), folder);
+            out.printf(
+                    "==> Starting a journal, %s and %s in %s%n",
+                    Words.count(servers, "server"), Words.count(clients, "client"), folder);
             if (becomesReady(cluster, out)) {
-                out.printf("==> The cluster is ready%n%n%s%n%n%s%n", processes(cluster), NextSteps.at(cluster.address()));
+                out.printf(
+                        "==> The cluster is ready%n%n%s%n%n%s%n", processes(cluster), NextSteps.at(cluster.address()));
                 out.println("Kill a server to see another take over. Ctrl-C stops everything.");
                 reportExits(cluster, out);
                 stopping.join();
@@ -87,7 +91,8 @@ public final class ClusterCommand implements Action {
             }
             for (LocalCluster.Running each : cluster.agents()) {
                 if (!each.process().isAlive()) {
-                    throw new CommandFailure("%s did not start: %s".formatted(each.agent().name(), each.agent().lastLogLine()));
+                    throw new CommandFailure("%s did not start: %s"
+                            .formatted(each.agent().name(), each.agent().lastLogLine()));
                 }
             }
         }
@@ -100,8 +105,12 @@ public final class ClusterCommand implements Action {
         JournalNode journal = cluster.journal().node();
         List<Listed> all = new ArrayList<>();
         all.add(new Listed("journal", journal.hostAndPort(), cluster.journal().pid(), journal.logFile()));
-        cluster.agents().forEach(each -> all.add(
-                new Listed(each.agent().name(), each.agent().address(), each.process().pid(), each.agent().logFile())));
+        cluster.agents()
+                .forEach(each -> all.add(new Listed(
+                        each.agent().name(),
+                        each.agent().address(),
+                        each.process().pid(),
+                        each.agent().logFile())));
         return Table.of(all)
                 .column("Name", Listed::name)
                 .column("Address", Listed::address)
@@ -112,15 +121,23 @@ public final class ClusterCommand implements Action {
 
     private void reportExits(LocalCluster cluster, PrintStream out) {
         JournalNode node = cluster.journal().node();
-        List<String> journal = List.of(Installation.launcher().toString(), "journal", "-data-dir=" + node.dataDir(), "-port=" + node.port());
+        List<String> journal = List.of(
+                Installation.launcher().toString(), "journal", "-data-dir=" + node.dataDir(), "-port=" + node.port());
         reportExit(cluster.journal().onExit(), "The journal", journal, out);
-        cluster.agents().forEach(each -> reportExit(each.process().onExit(), each.agent().name(), each.agent().command(), out));
+        cluster.agents()
+                .forEach(each -> reportExit(
+                        each.process().onExit(),
+                        each.agent().name(),
+                        each.agent().command(),
+                        out));
     }
 
     private void reportExit(CompletionStage<?> exit, String name, List<String> command, PrintStream out) {
         exit.thenRun(() -> {
             if (!stopping.isDone()) {
-                out.printf("==> %s has ended. To bring it back, in another terminal:%n    %s%n", name, Words.forShell(command));
+                out.printf(
+                        "==> %s has ended. To bring it back, in another terminal:%n    %s%n",
+                        name, Words.forShell(command));
             }
         });
     }

@@ -1,17 +1,18 @@
 package muster.cli.cluster;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import muster.cli.terminal.CommandFailure;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import muster.cli.config.Listener;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Installation;
 import muster.persistence.embedded.JournalNode;
-import java.util.List;
-import java.nio.file.Path;
 import muster.persistence.embedded.Preflight;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /**
  * One agent of a local cluster. It takes {@code port} for HTTP and, as a server, the two after it.
@@ -41,6 +42,7 @@ record LocalAgent(String name, Path home, int port, String role) {
                 client {
                   enabled            = true
                   servers            = [%s]
+                  network_interface  = "%s"
                   min_dynamic_port   = %s
                   max_dynamic_port   = %s
                   stop_tasks_on_exit = true
@@ -51,7 +53,8 @@ record LocalAgent(String name, Path home, int port, String role) {
                     enabled = true
                   }
                 }
-                """.formatted(addresses, firstDynamicPort, firstDynamicPort + 499));
+                """.formatted(
+                        addresses, Listener.LOOPBACK_INTERFACE, firstDynamicPort, firstDynamicPort + 499));
     }
 
     private static LocalAgent named(String name, Path root, int port, String role) {
@@ -81,7 +84,11 @@ record LocalAgent(String name, Path home, int port, String role) {
 
     /** What starts it by hand. */
     List<String> command() {
-        return List.of(Installation.launcher().toString(), "agent", "-config=" + home.resolve("agent.hcl"), "-data-dir=" + home);
+        return List.of(
+                Installation.launcher().toString(),
+                "agent",
+                "-config=" + home.resolve("agent.hcl"),
+                "-data-dir=" + home);
     }
 
     Process start() {

@@ -1,20 +1,20 @@
 package muster.cli.cluster;
 
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import muster.cli.api.Api;
 import muster.cli.api.ApiFailure;
-import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
-import java.time.Duration;
-import muster.persistence.embedded.EmbeddedCassandra;
-import java.util.stream.IntStream;
-import muster.persistence.embedded.JournalNode;
-import java.util.List;
-import muster.cli.model.NodeInfo;
-import java.util.Optional;
-import java.nio.file.Path;
 import muster.cli.api.Route;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
+import muster.cli.model.NodeInfo;
+import muster.cli.terminal.CommandFailure;
+import muster.persistence.embedded.EmbeddedCassandra;
+import muster.persistence.embedded.JournalNode;
 
 /** A journal, servers and clients on this machine, each in a JVM of its own. None outlives this process. */
 final class LocalCluster implements AutoCloseable {
@@ -70,7 +70,11 @@ final class LocalCluster implements AutoCloseable {
     Optional<String> awaited() {
         try {
             for (Running server : servers) {
-                if (api(server).get(Route.of("status", "leader")).json().asText().isEmpty()) {
+                if (api(server)
+                        .get(Route.of("status", "leader"))
+                        .json()
+                        .asText()
+                        .isEmpty()) {
                     return Optional.of("a leader");
                 }
             }
@@ -98,7 +102,10 @@ final class LocalCluster implements AutoCloseable {
     private static void stop(List<Running> agents) {
         agents.forEach(each -> each.process.destroy());
         for (Running each : agents) {
-            each.process.onExit().completeOnTimeout(each.process, STOP_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+            each.process
+                    .onExit()
+                    .completeOnTimeout(each.process, STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .join();
             each.process.destroyForcibly().onExit().join();
         }
     }

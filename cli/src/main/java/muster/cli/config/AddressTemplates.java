@@ -1,15 +1,15 @@
 package muster.cli.config;
 
-import java.util.Comparator;
-import java.net.InetAddress;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import muster.hcl.value.ValueException;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import muster.hcl.value.ValueException;
 
 /** The two address templates that most of Nomad's configurations use, so that one file serves many machines. */
 final class AddressTemplates {

@@ -1,29 +1,31 @@
 package muster.cli.config;
 
-import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import muster.cli.terminal.CommandFailure;
+import muster.client.ClientSettings;
 
 /**
  * An agent's configuration once it is known to make sense as a whole.
  *
  * @param warnings what will not work as its author may expect
  */
-public record AgentConfig(Configuration values, String name, Listener http, Listener rpc, Listener serf, List<String> warnings) {
+public record AgentConfig(
+        Configuration values, String name, Listener http, Listener rpc, Listener serf, List<String> warnings) {
     private static final String OPEN = "Muster has no TLS and no ACLs yet, so whoever can reach ";
 
-    /** @throws CommandFailure for settings that contradict each other or would be unsafe */
+    /** Throws {@link CommandFailure} for settings that contradict each other or would be unsafe */
     public static AgentConfig of(Configuration values, List<String> fileWarnings) {
         AgentConfig config = new AgentConfig(
                 values,
@@ -33,7 +35,9 @@ public record AgentConfig(Configuration values, String name, Listener http, List
                 Listener.of(values, Keys.SERF),
                 List.of());
         List<String> warnings = new ArrayList<>(fileWarnings);
-        require(config.isServer() || config.isClient(), "the agent has no role: give -dev, -server or -client, or enable one in a -config file");
+        require(
+                config.isServer() || config.isClient(),
+                "the agent has no role: give -dev, -server or -client, or enable one in a -config file");
         if (config.isServer()) {
             config.checkServer(warnings);
         }
@@ -80,7 +84,8 @@ public record AgentConfig(Configuration values, String name, Listener http, List
 
     /** Every address that the agent itself listens on, by the key of its port. */
     public SortedMap<String, InetSocketAddress> listeners() {
-        SortedMap<String, InetSocketAddress> all = new TreeMap<>(Map.of(Keys.HTTP.port().path(), http.bind()));
+        SortedMap<String, InetSocketAddress> all =
+                new TreeMap<>(Map.of(Keys.HTTP.port().path(), http.bind()));
         if (isServer()) {
             all.put(Keys.RPC.port().path(), rpc.bind());
             all.put(Keys.SERF.port().path(), serf.bind());
@@ -89,13 +94,15 @@ public record AgentConfig(Configuration values, String name, Listener http, List
     }
 
     private void checkServer(List<String> warnings) {
-        List<Integer> ports = new ArrayList<>(List.of(http.bind().getPort(), rpc.bind().getPort(), serf.bind().getPort()));
+        List<Integer> ports = new ArrayList<>(
+                List.of(http.bind().getPort(), rpc.bind().getPort(), serf.bind().getPort()));
         if (runsOwnJournal()) {
             ports.addAll(List.of(ownJournalPort(), ownJournalPort() + 1));
         }
         require(
                 Set.copyOf(ports).size() == ports.size(),
-                "ports.http, ports.rpc, ports.serf and the two that start at ports.journal must all differ, but are " + ports);
+                "ports.http, ports.rpc, ports.serf and the two that start at ports.journal must all differ, but are "
+                        + ports);
         require(
                 serf.advertised().port().orElseThrow() == serf.bind().getPort(),
                 "advertise.serf cannot name another port than ports.serf");
@@ -103,7 +110,8 @@ public record AgentConfig(Configuration values, String name, Listener http, List
             String risk = OPEN + "this server can run commands on every client";
             require(
                     get(Keys.ALLOW_INSECURE_NETWORK),
-                    "refusing to listen beyond loopback: " + risk + ". On a network you trust, set allow_insecure_network = true");
+                    "refusing to listen beyond loopback: " + risk
+                            + ". On a network you trust, set allow_insecure_network = true");
             warnings.add(risk + ": firewall its ports");
         }
         checkJournal();
@@ -117,13 +125,16 @@ public record AgentConfig(Configuration values, String name, Listener http, List
             List<String> stray = values.givenIn("journal").stream()
                     .filter(path -> !path.equals(Keys.RETENTION.path()))
                     .toList();
-            require(stray.isEmpty(), "journal.contact_points must name a node, since the journal block has " + String.join(", ", stray));
+            require(
+                    stray.isEmpty(),
+                    "journal.contact_points must name a node, since the journal block has " + String.join(", ", stray));
         }
         requireTogether(Keys.JOURNAL_USER, Keys.JOURNAL_PASSWORD);
         requireTogether(Keys.JOURNAL_CERT, Keys.JOURNAL_KEY);
         require(get(Keys.JOURNAL_CERT).isEmpty() || get(Keys.JOURNAL_CA).isPresent(), "journal.tls needs a ca_file");
         for (Key<Optional<Path>> key : List.of(Keys.JOURNAL_CA, Keys.JOURNAL_CERT, Keys.JOURNAL_KEY)) {
-            get(key).ifPresent(file -> require(Files.isReadable(file), "%s: cannot read %s".formatted(key.path(), file)));
+            get(key).ifPresent(
+                            file -> require(Files.isReadable(file), "%s: cannot read %s".formatted(key.path(), file)));
         }
     }
 
@@ -136,7 +147,8 @@ public record AgentConfig(Configuration values, String name, Listener http, List
             warnings.add(OPEN + "this client's HTTP port can use the whole API");
         }
         get(Keys.OPTIONS).keySet().stream()
-                .filter(option -> !ClientSettings.OPTIONS.contains(option) && !option.equals(ClientConfig.RAW_EXEC_OPTION))
+                .filter(option ->
+                        !ClientSettings.OPTIONS.contains(option) && !option.equals(ClientConfig.RAW_EXEC_OPTION))
                 .forEach(option -> warnings.add("\"%s\" in client.options has no effect".formatted(option)));
     }
 
@@ -154,7 +166,9 @@ public record AgentConfig(Configuration values, String name, Listener http, List
     private static String hostName() {
         try {
             Path linux = Path.of("/proc/sys/kernel/hostname");
-            return Files.isReadable(linux) ? Files.readString(linux).strip() : InetAddress.getLocalHost().getHostName();
+            return Files.isReadable(linux)
+                    ? Files.readString(linux).strip()
+                    : InetAddress.getLocalHost().getHostName();
         } catch (IOException e) {
             throw new CommandFailure("cannot tell this host's name: set name, or give -node", e);
         }

@@ -1,9 +1,10 @@
 package muster.cli.config;
 
-import muster.cli.terminal.Installation;
-import java.nio.file.Path;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import muster.cli.terminal.Installation;
+import muster.client.ClientSettings;
 
 /** Turns an agent's configuration into the client's settings. */
 public final class ClientConfig {
@@ -28,16 +29,22 @@ public final class ClientConfig {
                 config.get(Keys.ALLOC_DIR).orElse(dataDir.resolve("alloc")),
                 config.servers().stream().map(Endpoint::toString).toList(),
                 config.get(Keys.OPTIONS),
-                config.get(Keys.RAW_EXEC) || config.get(Keys.OPTIONS).getOrDefault(RAW_EXEC_OPTION, "").matches("1|true"),
+                config.get(Keys.RAW_EXEC)
+                        || config.get(Keys.OPTIONS)
+                                .getOrDefault(RAW_EXEC_OPTION, "")
+                                .matches("1|true"),
                 config.get(Keys.MAX_KILL_TIMEOUT),
-                new ClientSettings.Capacity(config.get(Keys.CPU_TOTAL), config.get(Keys.MEMORY_TOTAL), config.get(Keys.DISK_TOTAL)),
+                new ClientSettings.Capacity(
+                        config.get(Keys.CPU_TOTAL), config.get(Keys.MEMORY_TOTAL), config.get(Keys.DISK_TOTAL)),
                 new ClientSettings.Reserved(
                         config.get(Keys.RESERVED_CPU),
                         config.get(Keys.RESERVED_MEMORY).orElseGet(() -> memoryOfOwnServer(config)),
                         config.get(Keys.RESERVED_DISK),
                         config.get(Keys.RESERVED_PORTS)),
                 new ClientSettings.Network(
-                        config.get(Keys.NETWORK_INTERFACE), config.get(Keys.MIN_DYNAMIC_PORT), config.get(Keys.MAX_DYNAMIC_PORT)),
+                        config.get(Keys.NETWORK_INTERFACE),
+                        config.get(Keys.MIN_DYNAMIC_PORT),
+                        config.get(Keys.MAX_DYNAMIC_PORT)),
                 new ClientSettings.Gc(
                         config.get(Keys.CLIENT_GC_INTERVAL),
                         config.get(Keys.GC_MAX_ALLOCS),
@@ -55,7 +62,9 @@ public final class ClientConfig {
         }
         long totalMb = config.get(Keys.MEMORY_TOTAL) > 0
                 ? config.get(Keys.MEMORY_TOTAL)
-                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() >> 20;
+                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                                .getTotalMemorySize()
+                        >> 20;
         return (int) Math.min(SERVER_MB + (config.runsOwnJournal() ? JOURNAL_MB : 0), totalMb / 2);
     }
 }

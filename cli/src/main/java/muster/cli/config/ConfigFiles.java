@@ -1,15 +1,15 @@
 package muster.cli.config;
 
-import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import muster.persistence.embedded.Preflight;
-import muster.hcl.source.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import muster.cli.terminal.CommandFailure;
+import muster.hcl.source.Source;
+import muster.persistence.embedded.Preflight;
 
 /** Finds the files that {@code -config} flags name. */
 public final class ConfigFiles {
@@ -49,6 +49,7 @@ public final class ConfigFiles {
     }
 
     private static CommandFailure unreadable(Path path, IOException cause) {
-        return new CommandFailure("cannot read the configuration %s: %s".formatted(path, Preflight.reason(cause)), cause);
+        return new CommandFailure(
+                "cannot read the configuration %s: %s".formatted(path, Preflight.reason(cause)), cause);
     }
 }

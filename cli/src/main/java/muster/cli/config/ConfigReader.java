@@ -1,28 +1,31 @@
 package muster.cli.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import muster.hcl.syntax.Attribute;
-import muster.hcl.syntax.Body;
 import java.util.Comparator;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.source.HclException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import muster.hcl.value.Mapping;
 import java.util.Optional;
-import muster.protocol.row.Scope;
-import muster.hcl.value.Sequence;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import muster.hcl.source.Source;
-import muster.hcl.source.SourceRange;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import muster.hcl.eval.Scope;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.source.HclException;
+import muster.hcl.source.Source;
+import muster.hcl.source.SourceRange;
+import muster.hcl.syntax.Attribute;
+import muster.hcl.syntax.BlockForms;
+import muster.hcl.syntax.Body;
+import muster.hcl.syntax.Hcl;
+import muster.hcl.value.Mapping;
+import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import static java.util.Objects.requireNonNullElse;
 
 /** Reads configuration files in order, gathering every mistake and every key that will have no effect. */
 public final class ConfigReader {
@@ -38,7 +41,7 @@ public final class ConfigReader {
         merged = base;
     }
 
-    /** @throws HclException with every mistake, each with its file and line */
+    /** Throws {@link HclException} with every mistake, each with its file and line */
     public static Result read(Configuration base, List<Source> files) {
         ConfigReader reader = new ConfigReader(base);
         files.forEach(file -> reader.noting(() -> reader.readBlock("", Hcl.parseConfig(file))));
@@ -83,7 +86,8 @@ public final class ConfigReader {
     /** Nested blocks give dotted names, which is how Nomad reads them too. */
     private void readPairs(Key<?> key, String prefix, Body body) {
         firstMentions(body).keySet().forEach(name -> {
-            Optional<Attribute> pair = body.attribute(name).filter(attribute -> !(evaluate(attribute) instanceof Mapping));
+            Optional<Attribute> pair =
+                    body.attribute(name).filter(attribute -> !(evaluate(attribute) instanceof Mapping));
             if (pair.isPresent()) {
                 set(key, Mapping.object(Map.of(prefix + name, evaluate(pair.get()))), pair.get());
             } else {
@@ -96,7 +100,8 @@ public final class ConfigReader {
         try {
             merged = merged.with(key, value);
         } catch (ValueException e) {
-            throw e.within("Bad value for \"" + key.path() + "\".").at(written.expression().range());
+            throw e.within("Bad value for \"" + key.path() + "\".")
+                    .at(written.expression().range());
         }
     }
 
@@ -104,9 +109,12 @@ public final class ConfigReader {
         switch (treatment.stance()) {
             case NEEDLESS -> {}
             case IGNORED ->
-                warningsByPath.putIfAbsent(path, "%s: \"%s\" has no effect: %s".formatted(range, path, treatment.reason()));
+                warningsByPath.putIfAbsent(
+                        path, "%s: \"%s\" has no effect: %s".formatted(range, path, treatment.reason()));
             case REFUSED_IF_ON -> {
-                if (written.map(ConfigReader::evaluate).filter(ConfigReader::isOff).isEmpty()) {
+                if (written.map(ConfigReader::evaluate)
+                        .filter(ConfigReader::isOff)
+                        .isEmpty()) {
                     throw range.error("Refusing \"%s\": %s.".formatted(path, treatment.reason()));
                 }
             }
@@ -117,7 +125,8 @@ public final class ConfigReader {
         if (value instanceof Sequence list) {
             return list.asList().isEmpty();
         }
-        return value.isNull() || List.of(Value.of(false), Value.of("false"), Value.of("")).contains(value);
+        return value.isNull()
+                || List.of(Value.of(false), Value.of("false"), Value.of("")).contains(value);
     }
 
     private static Value evaluate(Attribute attribute) {

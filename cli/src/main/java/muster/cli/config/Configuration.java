@@ -1,11 +1,12 @@
 package muster.cli.config;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Objects;
+import muster.hcl.value.Value;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
-import muster.hcl.value.Value;
-import static java.util.Objects.requireNonNull;
 
 /** The settings that files and flags gave, merged in order. Each value has passed its key's check. */
 public final class Configuration {
@@ -24,7 +25,9 @@ public final class Configuration {
 
     /** The paths of the settings that were given in a block. */
     public List<String> givenIn(String block) {
-        return values.keySet().stream().filter(path -> path.startsWith(block + ".")).toList();
+        return values.keySet().stream()
+                .filter(path -> path.startsWith(block + "."))
+                .toList();
     }
 
     /**

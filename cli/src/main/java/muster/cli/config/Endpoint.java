@@ -1,11 +1,12 @@
 package muster.cli.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.InetSocketAddress;
-import java.util.regex.Matcher;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /** A host, and a port if one was written. */
 public record Endpoint(String host, OptionalInt port) {

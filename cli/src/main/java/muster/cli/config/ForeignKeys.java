@@ -4,8 +4,8 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The keys and blocks of Nomad's configuration that Muster does not act on, and what it does about each. */
 final class ForeignKeys {

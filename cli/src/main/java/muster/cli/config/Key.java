@@ -1,11 +1,11 @@
 package muster.cli.config;
 
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import muster.hcl.value.Value;
 
 /**
@@ -26,7 +26,9 @@ public record Key<T>(String path, Function<Value, T> reader, T fallback, Merge m
         return switch (merge) {
             case REPLACE -> later;
             case APPEND ->
-                Sequence.list(Stream.concat(earlier.asList().stream(), later.asList().stream()).distinct().toList());
+                Sequence.list(Stream.concat(earlier.asList().stream(), later.asList().stream())
+                        .distinct()
+                        .toList());
             case BY_NAME -> {
                 SortedMap<String, Value> both = new TreeMap<>(earlier.asMap());
                 both.putAll(later.asMap());

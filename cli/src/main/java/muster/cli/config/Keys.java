@@ -1,24 +1,27 @@
 package muster.cli.config;
 
-import java.util.Collections;
+import static muster.cli.config.Readers.atLeast;
+
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import muster.hcl.value.Value;
-import static muster.cli.config.Readers.atLeast;
 
 /** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
 public final class Keys {
     private static final SortedMap<String, Key<?>> BY_PATH = new TreeMap<>();
-    private static final Function<Value, String> LABEL = Readers.matching("[^\\p{Cc}]{1,128}", "1 to 128 printable characters");
+    private static final Function<Value, String> LABEL =
+            Readers.matching("[^\\p{Cc}]{1,128}", "1 to 128 printable characters");
 
     public static final Key<Optional<String>> NAME = optional("name", LABEL);
     public static final Key<String> REGION = key("region", LABEL, "global");
-    public static final Key<String> DATACENTER = key("datacenter", Readers.matching("[^\\p{Cc}*]{1,128}", "a name without *"), "dc1");
+    public static final Key<String> DATACENTER =
+            key("datacenter", Readers.matching("[^\\p{Cc}*]{1,128}", "a name without *"), "dc1");
     public static final Key<Optional<Path>> DATA_DIR = optional("data_dir", Readers::path);
     public static final Key<LogLevel> LOG_LEVEL = key("log_level", Readers.oneOf(LogLevel.class), LogLevel.INFO);
     public static final Key<Boolean> LOG_JSON = flag("log_json");
@@ -35,8 +38,10 @@ public final class Keys {
     public static final Key<Optional<Integer>> SCHEDULERS = optional("server.num_schedulers", Readers.between(0, 256));
     public static final Key<Duration> MIN_HEARTBEAT_TTL = span("server.min_heartbeat_ttl", Duration.ofSeconds(10));
     public static final Key<Duration> HEARTBEAT_GRACE = span("server.heartbeat_grace", Duration.ofSeconds(10));
-    public static final Key<Optional<Duration>> FAILOVER_HEARTBEAT_TTL = optional("server.failover_heartbeat_ttl", Readers::span);
-    public static final Key<Double> HEARTBEATS_PER_SECOND = key("server.max_heartbeats_per_second", Readers::rate, 50.0);
+    public static final Key<Optional<Duration>> FAILOVER_HEARTBEAT_TTL =
+            optional("server.failover_heartbeat_ttl", Readers::span);
+    public static final Key<Double> HEARTBEATS_PER_SECOND =
+            key("server.max_heartbeats_per_second", Readers::rate, 50.0);
     public static final Key<Integer> TRACKED_VERSIONS = key("server.job_tracked_versions", atLeast(1), 6);
     public static final Key<Integer> MAX_SOURCE_SIZE = key("server.job_max_source_size", Readers::byteCount, 512 << 10);
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
@@ -47,10 +52,13 @@ public final class Keys {
     public static final Key<Duration> NODE_GC = span("server.node_gc_threshold", Duration.ofHours(24));
 
     public static final Key<List<Endpoint>> CONTACT_POINTS = endpoints("journal.contact_points");
-    public static final Key<String> KEYSPACE =
-            key("journal.keyspace", Readers.matching("[a-z][a-z0-9_]{0,47}", "up to 48 of a-z, 0-9 and _, a letter first"), "muster");
+    public static final Key<String> KEYSPACE = key(
+            "journal.keyspace",
+            Readers.matching("[a-z][a-z0-9_]{0,47}", "up to 48 of a-z, 0-9 and _, a letter first"),
+            "muster");
     public static final Key<String> JOURNAL_DATACENTER = key("journal.datacenter", LABEL, "datacenter1");
-    public static final Key<Optional<Integer>> REPLICATION = optional("journal.replication_factor", Readers.between(1, 9));
+    public static final Key<Optional<Integer>> REPLICATION =
+            optional("journal.replication_factor", Readers.between(1, 9));
     public static final Key<Optional<String>> JOURNAL_USER = optional("journal.username", Value::asString);
     public static final Key<Optional<String>> JOURNAL_PASSWORD = optional("journal.password", Value::asString);
     public static final Key<Optional<Path>> JOURNAL_CA = optional("journal.tls.ca_file", Readers::path);
@@ -64,8 +72,10 @@ public final class Keys {
     public static final Key<Optional<Path>> STATE_DIR = optional("client.state_dir", Readers::path);
     public static final Key<Optional<Path>> ALLOC_DIR = optional("client.alloc_dir", Readers::path);
     public static final Key<String> NODE_CLASS = key("client.node_class", LABEL, "");
-    public static final Key<String> NODE_POOL =
-            key("client.node_pool", Readers.matching("(?!all$)[\\w-]{1,128}", "a name of letters, digits, _ and -, other than \"all\""), "default");
+    public static final Key<String> NODE_POOL = key(
+            "client.node_pool",
+            Readers.matching("(?!all$)[\\w-]{1,128}", "a name of letters, digits, _ and -, other than \"all\""),
+            "default");
     public static final Key<SortedMap<String, String>> META = texts("client.meta");
     public static final Key<SortedMap<String, String>> OPTIONS = texts("client.options");
     public static final Key<Duration> MAX_KILL_TIMEOUT = span("client.max_kill_timeout", Duration.ofSeconds(30));

@@ -1,13 +1,16 @@
 package muster.cli.config;
 
-import java.util.Collections;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.function.Function;
-import java.util.List;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 

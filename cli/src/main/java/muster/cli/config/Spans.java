@@ -1,10 +1,10 @@
 package muster.cli.config;
 
 import java.time.Duration;
-import muster.protocol.text.Durations;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import muster.protocol.text.Durations;
 
 /** Durations as job files write them, such as {@code 1h30m}, and also with days first, as in {@code 90d}. */
 public final class Spans {

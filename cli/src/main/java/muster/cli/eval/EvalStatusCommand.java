@@ -1,19 +1,19 @@
 package muster.cli.eval;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.model.AllocationInfo;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import muster.cli.model.EvaluationInfo;
 import muster.cli.api.Lookup;
-import muster.cli.job.Monitor;
-import muster.cli.model.PlacementInfo;
 import muster.cli.api.Reply;
+import muster.cli.job.Monitor;
+import muster.cli.model.AllocationInfo;
+import muster.cli.model.EvaluationInfo;
+import muster.cli.model.PlacementInfo;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",

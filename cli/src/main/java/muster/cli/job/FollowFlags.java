@@ -1,9 +1,9 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Option;
 import muster.cli.api.Api;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Option;
 
 /** The flags of commands whose write starts an evaluation. */
 final class FollowFlags {

@@ -1,6 +1,7 @@
 package muster.cli.job;
 
 import picocli.CommandLine.Command;
+
 @Command(
         name = "job",
         description = "Run, inspect and stop jobs.",

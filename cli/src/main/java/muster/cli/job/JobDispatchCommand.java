@@ -1,20 +1,20 @@
 package muster.cli.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
+import java.util.Map;
+import java.util.TreeMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import muster.cli.terminal.InputFiles;
 import muster.cli.api.Json;
 import muster.cli.api.Lookup;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "dispatch",
@@ -50,7 +50,9 @@ final class JobDispatchCommand extends ApiCommand {
         }
         Lookup.Found parent = Lookup.parentJob(api, job);
         Dispatched child = parent.api()
-                .put(parent.route().then("dispatch").with("idempotency_token", idempotencyToken), request.put("JobID", parent.id()))
+                .put(
+                        parent.route().then("dispatch").with("idempotency_token", idempotencyToken),
+                        request.put("JobID", parent.id()))
                 .as(Dispatched.class);
         terminal.out().println(Table.fields().field("Dispatched Job ID", child.dispatchedJobId()));
         return following.follow(parent.api(), child.evalId(), terminal);

@@ -1,42 +1,48 @@
 package muster.cli.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import muster.cli.terminal.CommandFailure;
-import muster.hcl.function.FileAccess;
-import muster.cli.terminal.InputFiles;
-import muster.hcl.eval.Inputs;
-import muster.protocol.spec.check.InvalidJobException;
-import muster.http.job.JobJson;
-import muster.protocol.spec.check.JobReview;
-import muster.protocol.spec.JobSpec;
-import muster.cli.api.Json;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import muster.hcl.source.Source;
-import muster.cli.terminal.Terminal;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import muster.cli.api.Json;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.InputFiles;
+import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.databind.JsonNode;
+import muster.hcl.eval.Inputs;
+import muster.hcl.function.FileAccess;
+import muster.hcl.job.JobFile;
+import muster.hcl.source.Source;
+import muster.http.job.JobJson;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.check.InvalidJobException;
+import muster.protocol.spec.check.JobReview;
 import muster.protocol.spec.field.Draft;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Names a job file and its variables, and reads it. */
 final class JobFileFlags {
     @Parameters(paramLabel = "FILE", description = "The job, in HCL or the API's JSON; - is standard input.")
     String file = "";
 
-    @Option(names = "-var", paramLabel = "NAME=VALUE", description = "Sets a variable, as does NOMAD_VAR_NAME. Repeatable.")
+    @Option(
+            names = "-var",
+            paramLabel = "NAME=VALUE",
+            description = "Sets a variable, as does NOMAD_VAR_NAME. Repeatable.")
     Map<String, String> variables = new TreeMap<>();
 
     @Option(names = "-var-file", paramLabel = "FILE", description = "Sets variables from a file. Repeatable.")
     List<String> variableFiles = new ArrayList<>();
 
-    @Option(names = "-hcl2-strict", description = "With =false, variables that the job does not declare are allowed.", fallbackValue = "true")
+    @Option(
+            names = "-hcl2-strict",
+            description = "With =false, variables that the job does not declare are allowed.",
+            fallbackValue = "true")
     boolean strict = true;
 
     /** The file's first character already tells. */
@@ -76,7 +82,9 @@ final class JobFileFlags {
     }
 
     private LocalJob readHcl(Source source, Terminal terminal) {
-        List<Source> given = variableFiles.stream().map(name -> InputFiles.source(name, terminal)).toList();
+        List<Source> given = variableFiles.stream()
+                .map(name -> InputFiles.source(name, terminal))
+                .toList();
         JobFile read = JobFile.read(source, inputs(given, terminal));
         read.warnings().forEach(warning -> terminal.warn(warning.summary()));
         ObjectNode submission = submission(source, "hcl2")
@@ -86,11 +94,11 @@ final class JobFileFlags {
     }
 
     private Inputs inputs(List<Source> given, Terminal terminal) {
-        Path folder = file.equals("-") ? Path.of("") : requireNonNull(Path.of(file).toAbsolutePath().getParent());
+
         Inputs inputs = Inputs.none()
                 .withEnvironment(terminal.environment())
                 .withVariables(variables)
-                .withFiles(FileAccess.under(folder.toAbsolutePath()));
+                .withFiles(FileAccess.under(Path.of("")));
         for (Source variableFile : given) {
             inputs = inputs.withVariableFile(variableFile);
         }

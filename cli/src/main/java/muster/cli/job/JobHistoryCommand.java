@@ -1,20 +1,20 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.api.Api;
+import java.util.List;
 import java.util.stream.Collectors;
+import muster.cli.api.Api;
+import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import muster.cli.api.ReadCommand;
 import muster.cli.model.DiffInfo;
 import muster.cli.model.JobInfo;
-import muster.cli.api.Json;
-import java.util.List;
-import muster.cli.api.Lookup;
-import org.jspecify.annotations.Nullable;
-import muster.cli.api.ReadCommand;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "history",
@@ -39,9 +39,11 @@ final class JobHistoryCommand extends ReadCommand {
         JobVersions kept = JobVersions.of(Lookup.job(api, job));
         List<JobVersions.Version> versions = only == null ? kept.all() : List.of(kept.numbered(only));
         if (wantsJson()) {
-            report.json(Json.tree(versions.stream().map(JobVersions.Version::job).toList()));
+            report.json(
+                    Json.tree(versions.stream().map(JobVersions.Version::job).toList()));
         } else {
-            report.line(versions.stream().map(version -> describe(version, report)).collect(Collectors.joining("\n\n")));
+            report.line(
+                    versions.stream().map(version -> describe(version, report)).collect(Collectors.joining("\n\n")));
         }
     }
 

@@ -1,16 +1,16 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.api.Api;
-import muster.cli.terminal.CommandFailure;
-import muster.cli.api.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import muster.cli.api.Api;
+import muster.cli.api.Json;
 import muster.cli.api.Lookup;
-import org.jspecify.annotations.Nullable;
 import muster.cli.api.ReadCommand;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",

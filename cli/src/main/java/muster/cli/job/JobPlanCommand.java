@@ -1,17 +1,17 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
+import java.util.SortedMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
+import muster.cli.api.Route;
 import muster.cli.model.DiffInfo;
-import org.jspecify.annotations.Nullable;
 import muster.cli.model.PlacementInfo;
 import muster.cli.terminal.Report;
-import muster.cli.api.Route;
-import java.util.SortedMap;
 import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "plan",
@@ -26,7 +26,11 @@ final class JobPlanCommand extends ApiCommand {
     @Mixin
     JobFileFlags file = new JobFileFlags();
 
-    @Option(names = "-diff", description = "Show the difference from the current version. Default: true.", fallbackValue = "true", arity = "0")
+    @Option(
+            names = "-diff",
+            description = "Show the difference from the current version. Default: true.",
+            fallbackValue = "true",
+            arity = "0")
     boolean diff = true;
 
     @Option(names = "-verbose", description = "Also list the fields of added and removed parts.")

@@ -1,15 +1,15 @@
 package muster.cli.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
-import org.jspecify.annotations.Nullable;
 import muster.cli.api.Route;
 import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "run",
@@ -17,7 +17,12 @@ import muster.cli.terminal.Terminal;
             "Register a job or a new version of one, and follow its rollout.",
             "Exits with 1 on an error or a failed deployment, and with 2 if work is left unplaced."
         },
-        footer = {"", "Examples:", "  muster job run conf/jobs/hello.nomad.hcl", "  muster job run -detach -var count=3 web.nomad.hcl"})
+        footer = {
+            "",
+            "Examples:",
+            "  muster job run conf/jobs/hello.nomad.hcl",
+            "  muster job run -detach -var count=3 web.nomad.hcl"
+        })
 final class JobRunCommand extends ApiCommand {
     @Mixin
     JobFileFlags file = new JobFileFlags();

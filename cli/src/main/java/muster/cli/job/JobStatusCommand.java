@@ -1,28 +1,28 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.model.AllocationInfo;
-import muster.cli.api.Api;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import muster.cli.api.Api;
+import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import muster.cli.api.ReadCommand;
+import muster.cli.api.Reply;
+import muster.cli.api.Route;
+import muster.cli.model.AllocationInfo;
 import muster.cli.model.DeploymentInfo;
 import muster.cli.model.EvaluationInfo;
 import muster.cli.model.JobInfo;
-import muster.cli.api.Json;
-import java.util.List;
-import muster.cli.api.Lookup;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import muster.cli.model.PlacementInfo;
-import muster.cli.api.ReadCommand;
-import muster.cli.api.Reply;
-import muster.cli.terminal.Report;
-import muster.cli.api.Route;
 import muster.cli.model.SummaryInfo;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
-import java.util.TreeMap;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
@@ -97,9 +97,10 @@ final class JobStatusCommand extends ReadCommand {
     }
 
     private static void showChildren(Lookup.Found parent, Report report) {
-        List<JobInfo> children = parent.api().get(Route.of("jobs").with("prefix", parent.id() + "/")).asList(JobInfo.class).stream()
-                .filter(job -> job.parentId().equals(parent.id()))
-                .toList();
+        List<JobInfo> children =
+                parent.api().get(Route.of("jobs").with("prefix", parent.id() + "/")).asList(JobInfo.class).stream()
+                        .filter(job -> job.parentId().equals(parent.id()))
+                        .toList();
         report.section("Launched Jobs", table(children));
     }
 
@@ -116,7 +117,8 @@ final class JobStatusCommand extends ReadCommand {
             evaluations.stream()
                     .filter(EvaluationInfo::leftWorkUnplaced)
                     .findFirst()
-                    .ifPresent(latest -> report.section("Placement Failure", PlacementInfo.explain(latest.failedTgAllocs())));
+                    .ifPresent(latest ->
+                            report.section("Placement Failure", PlacementInfo.explain(latest.failedTgAllocs())));
         }
         part(job, "deployment").asOptional(DeploymentInfo.class).ifPresent(latest -> showDeployment(latest, report));
         report.section("Allocations", AllocationInfo.table(allocations(job).asList(AllocationInfo.class), report));

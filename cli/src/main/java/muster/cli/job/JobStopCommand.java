@@ -1,17 +1,17 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
+import java.util.ArrayList;
+import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import java.util.ArrayList;
-import muster.cli.terminal.CommandFailure;
-import java.util.List;
 import muster.cli.api.Lookup;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "stop",
@@ -33,10 +33,15 @@ final class JobStopCommand extends ApiCommand {
     @Override
     protected int run(Api api, Terminal terminal) {
         // Every name is settled first, so that a typo in the last stops none.
-        List<Lookup.Found> chosen = jobs.stream().map(typed -> confirmed(api, typed, terminal)).toList();
+        List<Lookup.Found> chosen =
+                jobs.stream().map(typed -> confirmed(api, typed, terminal)).toList();
         int worst = Monitor.SUCCEEDED;
         for (Lookup.Found job : chosen) {
-            String evaluation = job.api().delete(job.route().with("purge", purge)).json().path("EvalID").asText("");
+            String evaluation = job.api()
+                    .delete(job.route().with("purge", purge))
+                    .json()
+                    .path("EvalID")
+                    .asText("");
             terminal.out().printf("Job \"%s\" %s%n", Words.printable(job.id()), purge ? "purged" : "stopped");
             worst = Math.max(worst, following.follow(job.api(), evaluation, terminal));
         }

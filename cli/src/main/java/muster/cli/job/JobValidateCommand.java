@@ -1,14 +1,14 @@
 package muster.cli.job;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
+import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.ApiFailure;
-import muster.cli.terminal.CommandFailure;
-import java.util.List;
 import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "validate",
@@ -38,7 +38,9 @@ final class JobValidateCommand extends ApiCommand {
     /** Reading the file has applied the same rules, so a pipeline can check its files with no cluster. */
     private static Verdict verdict(Api api, LocalJob job, Terminal terminal) {
         try {
-            return api.in(job.namespace()).put(Route.of("validate", "job"), job.request()).as(Verdict.class);
+            return api.in(job.namespace())
+                    .put(Route.of("validate", "job"), job.request())
+                    .as(Verdict.class);
         } catch (ApiFailure e) {
             if (!e.isUnreachable()) {
                 throw e;

@@ -1,13 +1,13 @@
 package muster.cli.job;
 
-import muster.cli.terminal.CommandFailure;
-import muster.cli.model.DiffInfo;
-import java.util.stream.IntStream;
-import muster.cli.model.JobInfo;
-import muster.cli.api.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.stream.IntStream;
+import muster.cli.api.Json;
 import muster.cli.api.Lookup;
+import muster.cli.model.DiffInfo;
+import muster.cli.model.JobInfo;
+import muster.cli.terminal.CommandFailure;
 import org.jspecify.annotations.Nullable;
 
 /** The versions of a job that the cluster still keeps, newest first. */
@@ -20,7 +20,8 @@ record JobVersions(List<Version> all) {
     }
 
     static JobVersions of(Lookup.Found job) {
-        JsonNode reply = job.api().get(job.route().then("versions").with("diffs", true)).json();
+        JsonNode reply =
+                job.api().get(job.route().then("versions").with("diffs", true)).json();
         List<DiffInfo> diffs = Json.readList(reply.path("Diffs"), DiffInfo.class);
         JsonNode versions = reply.path("Versions");
         return new JobVersions(IntStream.range(0, versions.size())
@@ -33,6 +34,10 @@ record JobVersions(List<Version> all) {
                 .filter(version -> version.info().version() == number)
                 .findFirst()
                 .orElseThrow(() -> new CommandFailure("the job has no version %d; it has %s"
-                        .formatted(number, all.stream().map(version -> version.info().version()).toList())));
+                        .formatted(
+                                number,
+                                all.stream()
+                                        .map(version -> version.info().version())
+                                        .toList())));
     }
 }

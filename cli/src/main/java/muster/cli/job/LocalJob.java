@@ -1,10 +1,10 @@
 package muster.cli.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import muster.http.job.JobJson;
-import muster.protocol.spec.check.JobReview;
-import muster.protocol.spec.JobSpec;
 import muster.cli.api.Json;
+import muster.http.job.JobJson;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.check.JobReview;
 import muster.protocol.spec.field.Draft;
 
 /**

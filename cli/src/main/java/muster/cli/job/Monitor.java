@@ -1,18 +1,18 @@
 package muster.cli.job;
 
-import muster.cli.model.AllocationInfo;
-import muster.cli.api.Api;
-import muster.cli.model.DeploymentInfo;
-import muster.cli.model.EvaluationInfo;
 import java.time.Instant;
 import java.util.Map;
-import muster.cli.model.PlacementInfo;
-import java.util.function.Predicate;
-import muster.cli.api.Reply;
-import muster.cli.terminal.Report;
-import muster.cli.api.Route;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import muster.cli.api.Api;
+import muster.cli.api.Reply;
+import muster.cli.api.Route;
+import muster.cli.model.AllocationInfo;
+import muster.cli.model.DeploymentInfo;
+import muster.cli.model.EvaluationInfo;
+import muster.cli.model.PlacementInfo;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Words;
 
 /** Follows an evaluation, then its deployment, and tells what happens. */
@@ -50,7 +50,8 @@ public final class Monitor {
         headline("Monitoring evaluation \"%s\"".formatted(report.id(id)));
         Route route = Route.of("evaluation", id);
         EvaluationInfo evaluation = await(route, EvaluationInfo.class, EvaluationInfo::hasEnded);
-        for (AllocationInfo allocation : api.getAfter(route.then("allocations"), 0).asList(AllocationInfo.class)) {
+        for (AllocationInfo allocation :
+                api.getAfter(route.then("allocations"), 0).asList(AllocationInfo.class)) {
             detail("Allocation \"%s\" of group \"%s\" is on node \"%s\""
                     .formatted(report.id(allocation.id()), allocation.taskGroup(), report.id(allocation.nodeId())));
         }
@@ -85,10 +86,17 @@ public final class Monitor {
         if (!deployment.hasEnded()) {
             lines.put("", deployment.statusDescription());
         }
-        deployment.taskGroups().forEach((name, group) -> lines.put(
-                name,
-                "Group \"%s\": %d of %d placed, %d healthy, %d unhealthy"
-                        .formatted(name, group.placedAllocs(), group.desiredTotal(), group.healthyAllocs(), group.unhealthyAllocs())));
+        deployment
+                .taskGroups()
+                .forEach((name, group) -> lines.put(
+                        name,
+                        "Group \"%s\": %d of %d placed, %d healthy, %d unhealthy"
+                                .formatted(
+                                        name,
+                                        group.placedAllocs(),
+                                        group.desiredTotal(),
+                                        group.healthyAllocs(),
+                                        group.unhealthyAllocs())));
         return lines;
     }
 

@@ -8,11 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import muster.cli.process.CurrentProcess;
 import muster.cli.terminal.Action;
-import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import muster.persistence.embedded.CassandraCommand;
 import muster.persistence.embedded.JournalNode;
-import muster.persistence.embedded.JournalStartException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -52,13 +50,11 @@ public final class JournalCommand implements Action {
 
     @Override
     public int run(Terminal terminal) {
-            JournalNode node =
-                    new JournalNode(dataDir, address, port, requireNonNullElse(storagePort, port + 1), peers);
-            List<String> command = CassandraCommand.prepare(node, List.of());
-            node.exposureWarning().ifPresent(terminal::warn);
-            terminal.out()
-                    .printf("==> Starting the journal on %s; its log is %s%n", node.hostAndPort(), node.logFile());
-            CurrentProcess.become(command, node.dataDir());
-            return 0;
+        JournalNode node = new JournalNode(dataDir, address, port, requireNonNullElse(storagePort, port + 1), peers);
+        List<String> command = CassandraCommand.prepare(node, List.of());
+        node.exposureWarning().ifPresent(terminal::warn);
+        terminal.out().printf("==> Starting the journal on %s; its log is %s%n", node.hostAndPort(), node.logFile());
+        CurrentProcess.become(command, node.dataDir());
+        return 0;
     }
 }

@@ -2,10 +2,11 @@ package muster.cli.model;
 
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import muster.cli.terminal.Report;
+import java.util.Set;
 import java.util.SortedMap;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
+import org.jspecify.annotations.Nullable;
 
 /** An allocation, as a list entry or whole; only the whole one has its job and resources. */
 public record AllocationInfo(
@@ -55,7 +56,9 @@ public record AllocationInfo(
 
     /** Known from the claim before any task has a state. */
     public Set<String> taskNames() {
-        return allocatedResources == null ? taskStates.keySet() : allocatedResources.tasks().keySet();
+        return allocatedResources == null
+                ? taskStates.keySet()
+                : allocatedResources.tasks().keySet();
     }
 
     public boolean holdsResources() {
@@ -65,7 +68,8 @@ public record AllocationInfo(
     /** Newest first. */
     public static String table(List<AllocationInfo> allocations, Report report) {
         return Table.of(allocations.stream()
-                        .sorted(Comparator.comparingLong(AllocationInfo::createTime).reversed())
+                        .sorted(Comparator.comparingLong(AllocationInfo::createTime)
+                                .reversed())
                         .toList())
                 .column("ID", each -> report.id(each.id))
                 .columnIf(report.verbose(), "Eval ID", AllocationInfo::evalId)

@@ -2,9 +2,9 @@ package muster.cli.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import muster.cli.terminal.Words;
 
 /** What changed in a job, a group, a task or a block of one. */
@@ -32,7 +32,7 @@ public record DiffInfo(
         return !type.equals(UNCHANGED);
     }
 
-    /** @param whole also lists the fields of what is added or removed as a whole */
+    /** With {@code whole}, also lists the fields of what is added or removed entirely. */
     public String render(boolean whole) {
         List<String> lines = new ArrayList<>();
         render("Job: \"" + id + "\"", "", whole, lines);

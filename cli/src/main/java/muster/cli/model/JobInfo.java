@@ -2,6 +2,7 @@ package muster.cli.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A job, as a list entry or whole; only the whole one has a version, stability and a parent's settings. */
 public record JobInfo(
@@ -18,16 +19,15 @@ public record JobInfo(
         boolean stable,
         long version,
         long submitTime,
-        JsonNode periodic,
-        JsonNode parameterizedJob) {
+        @Nullable JsonNode periodic,
+        @Nullable JsonNode parameterizedJob) {
 
-    /** A list entry says {@code true} where the whole job has the settings. */
     public boolean isPeriodic() {
-        return parentId.isEmpty() && (periodic.isObject() || periodic.asBoolean());
+        return parentId.isEmpty() && isSet(periodic);
     }
 
     public boolean isParameterized() {
-        return parentId.isEmpty() && (parameterizedJob.isObject() || parameterizedJob.asBoolean());
+        return parentId.isEmpty() && isSet(parameterizedJob);
     }
 
     public String fullType() {
@@ -36,5 +36,10 @@ public record JobInfo(
 
     public String fullStatus() {
         return stop ? status + " (stopped)" : status;
+    }
+
+    /** A list entry says {@code true} where the whole job has the settings. */
+    private static boolean isSet(@Nullable JsonNode block) {
+        return block != null && (block.isObject() || block.asBoolean());
     }
 }

@@ -1,9 +1,9 @@
 package muster.cli.model;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A client node, as a list entry or whole; only the whole one has attributes, resources and events. */
 public record NodeInfo(

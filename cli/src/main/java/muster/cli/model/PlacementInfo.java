@@ -1,9 +1,9 @@
 package muster.cli.model;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import muster.cli.terminal.Words;
 
 /** Why the scheduler passed over nodes while it placed one allocation. */

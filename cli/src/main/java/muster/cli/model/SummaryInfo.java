@@ -1,6 +1,5 @@
 package muster.cli.model;
 
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 
 /** How many allocations of each group are in each state. */

@@ -1,22 +1,22 @@
 package muster.cli.node;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.model.AllocationInfo;
-import muster.cli.api.Api;
-import java.util.stream.Collectors;
-import muster.cli.terminal.CommandFailure;
 import java.util.List;
-import muster.cli.api.Lookup;
-import muster.cli.model.NodeInfo;
-import org.jspecify.annotations.Nullable;
-import muster.cli.api.ReadCommand;
-import muster.cli.terminal.Report;
-import muster.cli.api.Route;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import muster.cli.api.Api;
+import muster.cli.api.Lookup;
+import muster.cli.api.ReadCommand;
+import muster.cli.api.Route;
+import muster.cli.model.AllocationInfo;
+import muster.cli.model.NodeInfo;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
@@ -44,12 +44,20 @@ final class NodeStatusCommand extends ReadCommand {
             return;
         }
         Route route = Lookup.byUuid(api, "node", wanted).route();
-        present(api.get(route), report, node -> describe(
-                node.as(NodeInfo.class), api.get(route.then("allocations")).asList(AllocationInfo.class), report));
+        present(
+                api.get(route),
+                report,
+                node -> describe(
+                        node.as(NodeInfo.class),
+                        api.get(route.then("allocations")).asList(AllocationInfo.class),
+                        report));
     }
 
     private static String ownNode(Api api) {
-        String id = api.get(Route.of("agent", "self")).json().at("/stats/client/node_id").asText("");
+        String id = api.get(Route.of("agent", "self"))
+                .json()
+                .at("/stats/client/node_id")
+                .asText("");
         if (id.isEmpty()) {
             throw new CommandFailure("this agent is not a client, so -self names no node");
         }
@@ -118,14 +126,20 @@ final class NodeStatusCommand extends ReadCommand {
                 .filter(AllocationInfo::holdsResources)
                 .flatMap(allocation -> Stream.ofNullable(allocation.allocatedResources()))
                 .toList();
-        List<AllocationInfo.TaskClaim> tasks =
-                claims.stream().flatMap(claim -> claim.tasks().values().stream()).toList();
+        List<AllocationInfo.TaskClaim> tasks = claims.stream()
+                .flatMap(claim -> claim.tasks().values().stream())
+                .toList();
         long cpu = tasks.stream().mapToLong(task -> task.cpu().cpuShares()).sum();
         long memory = tasks.stream().mapToLong(task -> task.memory().memoryMb()).sum();
         long disk = claims.stream().mapToLong(claim -> claim.shared().diskMb()).sum();
         return Table.of(List.of(node))
-                .column("CPU", its -> "%d/%d MHz".formatted(cpu, its.offered(has -> has.cpu().cpuShares())))
-                .column("Memory", its -> share(memory, its.offered(has -> has.memory().memoryMb())))
+                .column(
+                        "CPU",
+                        its -> "%d/%d MHz"
+                                .formatted(cpu, its.offered(has -> has.cpu().cpuShares())))
+                .column(
+                        "Memory",
+                        its -> share(memory, its.offered(has -> has.memory().memoryMb())))
                 .column("Disk", its -> share(disk, its.offered(has -> has.disk().diskMb())))
                 .table();
     }

@@ -1,14 +1,14 @@
 package muster.cli.operator;
 
-import picocli.CommandLine.Command;
+import com.fasterxml.jackson.databind.JsonNode;
 import muster.cli.api.Api;
 import muster.cli.api.ApiFailure;
 import muster.cli.api.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import muster.cli.api.ReadCommand;
-import muster.cli.terminal.Report;
 import muster.cli.api.Route;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
+import picocli.CommandLine.Command;
 
 @Command(name = "members", description = "List the servers, and say which one leads.")
 final class ServerMembersCommand extends ReadCommand {
@@ -29,7 +29,10 @@ final class ServerMembersCommand extends ReadCommand {
                 .column("Address", Member::addr)
                 .column("Port", Member::port)
                 .column("Status", Member::status)
-                .column("Leader", member -> leader.equals(member.addr() + ":" + member.tags().port()))
+                .column(
+                        "Leader",
+                        member -> leader.equals(
+                                member.addr() + ":" + member.tags().port()))
                 .columnIf(report.verbose(), "RPC Port", member -> member.tags().port())
                 .column("Build", member -> member.tags().build())
                 .column("Datacenter", member -> member.tags().dc())

@@ -8,6 +8,7 @@ import com.sun.jna.Pointer;
 import java.nio.file.Path;
 import java.util.List;
 import muster.cli.terminal.CommandFailure;
+import org.jspecify.annotations.Nullable;
 
 /** What the JDK cannot do to its own process. */
 public final class CurrentProcess {

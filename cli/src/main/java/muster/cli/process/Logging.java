@@ -1,10 +1,5 @@
 package muster.cli.process;
 
-import java.util.List;
-import muster.cli.config.LogLevel;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.charset.StandardCharsets;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.JsonEncoder;
@@ -14,6 +9,11 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import muster.cli.config.LogLevel;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sets logback up in code, which starts much sooner than from XML. Logback finds this class as a service. */
 public final class Logging extends ContextAwareBase implements Configurator {
@@ -21,7 +21,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final String APPENDER = "console";
 
     /** They report every reconnection and gossip step; Muster says what those mean in its own words. */
-    private static final List<String> CHATTY = List.of("com.datastax", "org.apache.pekko.remote", "org.apache.pekko.cluster");
+    private static final List<String> CHATTY =
+            List.of("com.datastax", "org.apache.pekko.remote", "org.apache.pekko.cluster");
 
     @Override
     public ExecutionStatus configure(LoggerContext logback) {
@@ -42,7 +43,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     /** Takes effect at once, and may be called any number of times. An operator's own logback file is left alone. */
     public static void apply(LogLevel level, boolean json) {
         LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
-        if (logback.getLogger(Logger.ROOT_LOGGER_NAME).getAppender(APPENDER) instanceof ConsoleAppender<ILoggingEvent> console) {
+        if (logback.getLogger(Logger.ROOT_LOGGER_NAME).getAppender(APPENDER)
+                instanceof ConsoleAppender<ILoggingEvent> console) {
             console.setEncoder(encoder(logback, json));
             setLevels(logback, level);
         }

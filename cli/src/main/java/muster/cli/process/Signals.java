@@ -1,8 +1,8 @@
 package muster.cli.process;
 
+import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicBoolean;
 import muster.cli.terminal.CommandFailure;
-import java.lang.reflect.Proxy;
 
 /** Catches POSIX signals. The JDK's class for that is reached by reflection, as naming it draws a warning. */
 public final class Signals {
@@ -25,7 +25,8 @@ public final class Signals {
             var handle = signalType.getMethod("handle", signalType, handlerType);
             // Under nohup, or behind a script's &, the signal arrives ignored, and the JVM then leaves it so.
             if (handlerType.getField("SIG_IGN").get(null).equals(handle.invoke(null, signal, handler))) {
-                CurrentProcess.stopIgnoring((int) signalType.getMethod("getNumber").invoke(signal));
+                CurrentProcess.stopIgnoring(
+                        (int) signalType.getMethod("getNumber").invoke(signal));
                 handle.invoke(null, signal, handler);
             }
         } catch (ReflectiveOperationException e) {

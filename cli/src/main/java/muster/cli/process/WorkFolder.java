@@ -1,19 +1,19 @@
 package muster.cli.process;
 
-import muster.cli.terminal.CommandFailure;
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.nio.file.Path;
-import muster.persistence.embedded.Preflight;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import muster.cli.terminal.CommandFailure;
+import muster.persistence.embedded.Preflight;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A data folder that this process has to itself. A temporary one is removed at the end. */
 public final class WorkFolder implements AutoCloseable {

@@ -1,11 +1,11 @@
 package muster.cli.terminal;
 
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import muster.persistence.embedded.Preflight;
 import muster.hcl.source.Source;
+import muster.persistence.embedded.Preflight;
 
 /** Reads the files that a user names, where {@code -} is standard input. */
 public final class InputFiles {

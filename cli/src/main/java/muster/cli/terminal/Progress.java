@@ -1,7 +1,7 @@
 package muster.cli.terminal;
 
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** Says what a start is waiting for, when that changes and every few seconds, so that silence never looks like a hang. */
 public final class Progress {

@@ -1,10 +1,10 @@
 package muster.cli.terminal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import muster.cli.api.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.PrintStream;
 
 /** Where a command writes for people. Unless verbose, it shortens ids and gives times as ages. */
 public record Report(PrintStream out, boolean verbose) {

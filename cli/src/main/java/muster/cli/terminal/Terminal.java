@@ -2,6 +2,7 @@ package muster.cli.terminal;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -13,10 +14,12 @@ import java.util.Optional;
  *
  * @param interactive whether a person, rather than a pipe, is at both ends
  */
-public record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+public record Terminal(
+        InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
     /** Writes UTF-8 whatever the locale, since job names and JSON are UTF-8. */
     public static Terminal system() {
-        return new Terminal(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv(), hasPerson());
+        return new Terminal(
+                System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv(), hasPerson());
     }
 
     /** The value of an environment variable; an empty one counts as unset. */

@@ -1,12 +1,14 @@
 package muster.cli.terminal;
 
-import java.time.temporal.ChronoUnit;
-import java.time.format.DateTimeFormatter;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Times, sizes and untrusted text as people read them. */
 public final class Words {

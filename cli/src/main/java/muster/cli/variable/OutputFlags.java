@@ -1,15 +1,16 @@
 package muster.cli.variable;
 
-import picocli.CommandLine.Option;
-import muster.cli.api.Json;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import muster.cli.api.Json;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** How the variable commands print. */
 final class OutputFlags {

@@ -1,6 +1,7 @@
 package muster.cli.variable;
 
 import picocli.CommandLine.Command;
+
 @Command(
         name = "var",
         description = "Store and read variables.",

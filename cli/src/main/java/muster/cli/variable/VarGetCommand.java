@@ -1,16 +1,16 @@
 package muster.cli.variable;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
+import java.util.SortedMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import muster.cli.terminal.CommandFailure;
-import org.jspecify.annotations.Nullable;
 import muster.cli.api.Reply;
-import java.util.SortedMap;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",

@@ -1,12 +1,12 @@
 package muster.cli.variable;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import org.jspecify.annotations.Nullable;
 import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "purge",

@@ -1,28 +1,29 @@
 package muster.cli.variable;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import muster.cli.api.Api;
-import muster.cli.api.ApiCommand;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import muster.cli.terminal.CommandFailure;
 import java.util.Deque;
-import muster.cli.terminal.InputFiles;
-import muster.cli.api.Json;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import muster.cli.api.Route;
 import java.util.SortedMap;
-import java.nio.charset.StandardCharsets;
-import muster.cli.terminal.Terminal;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
-import java.nio.charset.CharacterCodingException;
+import muster.cli.api.Api;
+import muster.cli.api.ApiCommand;
+import muster.cli.api.Json;
+import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.InputFiles;
+import muster.cli.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "put",
@@ -99,7 +100,10 @@ final class VarPutCommand extends ApiCommand {
 
     private static String exactText(String file, Terminal terminal) {
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(InputFiles.bytes(file, terminal))).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(InputFiles.bytes(file, terminal)))
+                    .toString();
         } catch (CharacterCodingException e) {
             throw new CommandFailure(file + " is not UTF-8 text; encode it, for instance with base64", e);
         }

@@ -1,13 +1,16 @@
 package muster.cli.variable;
 
-import muster.hcl.syntax.Body;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import muster.hcl.source.Source;
 import java.util.TreeMap;
+import java.util.function.Function;
+import muster.hcl.eval.Scope;
+import muster.hcl.source.Source;
+import muster.hcl.syntax.BlockForms;
+import muster.hcl.syntax.Body;
+import muster.hcl.syntax.Hcl;
 import muster.hcl.value.Value;
 
 /** A variable written out in HCL, or in the JSON that {@code var get} prints. Absent fields are empty or zero. */
@@ -20,7 +23,8 @@ record VariableFile(String namespace, String path, SortedMap<String, String> ite
         for (String spelling : List.of("items", "Items")) {
             BlockForms.blocks(body, spelling, 0).stream()
                     .flatMap(block -> block.body().attributes().stream())
-                    .forEach(item -> items.put(item.name(), Scope.constants().evaluate(item.expression(), Value::asString)));
+                    .forEach(item ->
+                            items.put(item.name(), Scope.constants().evaluate(item.expression(), Value::asString)));
         }
         return new VariableFile(
                 field(body, "namespace", Value::asString).orElse(""),

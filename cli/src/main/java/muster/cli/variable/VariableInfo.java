@@ -1,19 +1,24 @@
 package muster.cli.variable;
 
-import muster.cli.api.ApiFailure;
-import muster.cli.terminal.CommandFailure;
-import muster.cli.api.Reply;
-import muster.cli.terminal.Report;
-import muster.cli.api.Route;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import muster.cli.api.ApiFailure;
+import muster.cli.api.Reply;
+import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
 
 /** Named texts stored under one path. A list entry has no items. */
 record VariableInfo(
-        String namespace, String path, SortedMap<String, String> items, long createTime, long modifyTime, long modifyIndex) {
+        String namespace,
+        String path,
+        SortedMap<String, String> items,
+        long createTime,
+        long modifyTime,
+        long modifyIndex) {
 
     /** The slashes of a variable's path are those of its route. */
     static Route route(String path) {

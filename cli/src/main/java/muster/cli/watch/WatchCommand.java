@@ -1,26 +1,26 @@
 package muster.cli.watch;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.ApiFailure;
-import muster.cli.terminal.CommandFailure;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
 import muster.cli.api.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import muster.cli.api.Patience;
-import muster.persistence.embedded.Preflight;
-import java.io.PrintStream;
 import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
+import muster.persistence.embedded.Preflight;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "watch",
@@ -96,7 +96,10 @@ public final class WatchCommand extends ApiCommand {
         }
         count--;
         if (json) {
-            out.println(Json.object().put("Index", after).put("Event", frame.event()).<JsonNode>set("Data", data));
+            out.println(Json.object()
+                    .put("Index", after)
+                    .put("Event", frame.event())
+                    .<JsonNode>set("Data", data));
         } else {
             out.printf("==> %s: index %d%n", Words.time(Instant.now()), after);
             out.println(frame.event().equals("absent") ? "(absent)" : Json.pretty(data));

@@ -1,12 +1,12 @@
 package muster.cli.watch;
 
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Command;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import muster.cli.terminal.CommandFailure;
 import muster.cli.api.Route;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "delete", description = "Remove a named watch, and end its streams.")
 final class WatchDeleteCommand extends ApiCommand {

@@ -1,20 +1,24 @@
 package muster.cli.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
 import muster.cli.api.Lookup;
 import muster.cli.api.Route;
 import muster.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "put",
         description = "Create or change a named watch. The same definition again changes nothing.",
-        footer = {"", "Example:", "  muster watch put -type allocations -job web -webhook http://127.0.0.1:9000/hook web"})
+        footer = {
+            "",
+            "Example:",
+            "  muster watch put -type allocations -job web -webhook http://127.0.0.1:9000/hook web"
+        })
 final class WatchPutCommand extends ApiCommand {
     @Parameters(paramLabel = "NAME", description = "The watch's name.")
     String name = "";

@@ -1,24 +1,25 @@
 package muster.cli.agent;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import muster.cli.FakeAgent;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import muster.cli.config.Keys;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import muster.cli.process.WorkFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import muster.cli.FakeAgent;
+import muster.cli.config.Keys;
+import muster.cli.process.WorkFolder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AgentCommandTest {
     @RegisterExtension
@@ -30,7 +31,8 @@ class AgentCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"server", "client", "dev"})
     void theExamplesAreValidAndDrawNoWarning(String name) {
-        FakeAgent.Ran ran = shell.run("agent", "-validate", "-config", "../conf/" + name + ".hcl", "-data-dir=" + folder);
+        FakeAgent.Ran ran =
+                shell.run("agent", "-validate", "-config", "../conf/" + name + ".hcl", "-data-dir=" + folder);
 
         assertThat(ran.err()).isEmpty();
         assertThat(ran.code()).isZero();
@@ -40,7 +42,8 @@ class AgentCommandTest {
     void flagsWinOverFilesWhereverTheyStand() throws IOException {
         Path file = Files.writeString(folder.resolve("a.hcl"), "name = \"file\"\nregion = \"eu\"");
 
-        assertThat(shell.run("agent", "-validate", "-dev", "-node", "flag", "-config=" + file).out())
+        assertThat(shell.run("agent", "-validate", "-dev", "-node", "flag", "-config=" + file)
+                        .out())
                 .containsPattern("Name += flag")
                 .containsPattern("Region += eu");
     }
@@ -53,16 +56,20 @@ class AgentCommandTest {
             -dev -config=absent.hcl | absent.hcl: no such file
             """)
     void aBadStartIsOneLine(String flags, String explanation) {
-        assertThat(shell.run(("agent -validate " + flags).split(" ", -1)).err()).hasLineCount(1).contains(explanation);
+        assertThat(shell.run(("agent -validate " + flags).split(" ", -1)).err())
+                .hasLineCount(1)
+                .contains(explanation);
     }
 
     @Test
     void aPortInUseIsNamedWithItsKey() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 WorkFolder data = WorkFolder.claim(Optional.of(folder));
-                Agent agent = new Agent(client("ports { http = %d }".formatted(taken.getLocalPort())).load())) {
+                Agent agent = new Agent(client("ports { http = %d }".formatted(taken.getLocalPort()))
+                        .load())) {
             assertThatThrownBy(() -> agent.start(data, why -> {}))
-                    .hasMessage("cannot listen on 127.0.0.1:%d: address already in use (ports.http)", taken.getLocalPort());
+                    .hasMessage(
+                            "cannot listen on 127.0.0.1:%d: address already in use (ports.http)", taken.getLocalPort());
         }
     }
 
@@ -82,7 +89,8 @@ class AgentCommandTest {
         Inbox inbox = new Inbox();
         inbox.reload();
         inbox.reload();
-        assertThat(List.of(inbox.next(Duration.ZERO), inbox.next(Duration.ZERO))).containsExactly(Inbox.Request.RELOAD, Inbox.Request.NONE);
+        assertThat(List.of(inbox.next(Duration.ZERO), inbox.next(Duration.ZERO)))
+                .containsExactly(Inbox.Request.RELOAD, Inbox.Request.NONE);
 
         inbox.reload();
         inbox.stop();

@@ -1,13 +1,14 @@
 package muster.cli.alloc;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.provider.CsvSource;
-import muster.cli.FakeAgent;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import muster.cli.FakeAgent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AllocCommandsTest {
     private static final String ID = "5b011cdc-0000-4000-8000-000000000000";
@@ -37,10 +38,13 @@ class AllocCommandsTest {
     @ParameterizedTest
     @CsvSource({"3, 5", "3, 5000", "0, 5", "99, 5"})
     void aTailHasExactlyThatManyLinesHoweverLong(int lines, int width) {
-        List<String> all = IntStream.range(0, 20).mapToObj(n -> n + "x".repeat(width)).toList();
+        List<String> all =
+                IntStream.range(0, 20).mapToObj(n -> n + "x".repeat(width)).toList();
         serve(String.join("\n", all) + "\n");
 
-        assertThat(agent.run("alloc", "logs", "-tail", "-n", String.valueOf(lines), ID).out().lines())
+        assertThat(agent.run("alloc", "logs", "-tail", "-n", String.valueOf(lines), ID)
+                        .out()
+                        .lines())
                 .containsExactlyElementsOf(all.subList(Math.max(0, all.size() - lines), all.size()));
     }
 
@@ -58,7 +62,9 @@ class AllocCommandsTest {
     }
 
     private void serve(String log) {
-        agent.on(LOGS, request -> FakeAgent.Answer.text(
-                200, log.substring(Math.max(0, log.length() - Integer.parseInt(request.parameter("offset"))))));
+        agent.on(
+                LOGS,
+                request -> FakeAgent.Answer.text(
+                        200, log.substring(Math.max(0, log.length() - Integer.parseInt(request.parameter("offset"))))));
     }
 }

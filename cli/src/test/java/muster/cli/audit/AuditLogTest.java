@@ -1,13 +1,14 @@
 package muster.cli.audit;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.provider.CsvSource;
-import muster.cli.FakeAgent;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import muster.cli.FakeAgent;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditLogTest {
     private static final String EVENTS = "GET /v1/audit/events";
@@ -18,9 +19,12 @@ class AuditLogTest {
     @Test
     void readsEveryPageEvenAnEmptyOne() {
         agent.on(EVENTS, new FakeAgent.Answer(200, Map.of("X-Nomad-NextToken", "500"), "[]"))
-                .on(EVENTS, "[{'Index': 812, 'Time': '2026-12-25T02:41:45.120Z', 'Type': 'JobRegistered', 'Summary': 'version 3'}]");
+                .on(
+                        EVENTS,
+                        "[{'Index': 812, 'Time': '2026-12-25T02:41:45.120Z', 'Type': 'JobRegistered', 'Summary': 'version 3'}]");
 
-        assertThat(agent.run("audit", "log", "-entity", "job/default/web").out()).contains("812", "JobRegistered: version 3");
+        assertThat(agent.run("audit", "log", "-entity", "job/default/web").out())
+                .contains("812", "JobRegistered: version 3");
         assertThat(agent.last(EVENTS).parameter("next_token")).isEqualTo("500");
         assertThat(agent.last(EVENTS).parameter("entity")).isEqualTo("job/default/web");
     }
@@ -34,7 +38,11 @@ class AuditLogTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"90m, 2026-12-25T10:30:00Z", "2d, 2026-12-23T12:00:00Z", "2026-01-02T03:04:05+01:00, 2026-01-02T02:04:05Z"})
+    @CsvSource({
+        "90m, 2026-12-25T10:30:00Z",
+        "2d, 2026-12-23T12:00:00Z",
+        "2026-01-02T03:04:05+01:00, 2026-01-02T02:04:05Z"
+    })
     void aMomentIsAnAgeOrATime(String text, Instant expected) {
         assertThat(Moments.parse(text, Instant.parse("2026-12-25T12:00:00Z"))).isEqualTo(expected);
     }

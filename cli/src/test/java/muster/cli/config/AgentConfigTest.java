@@ -1,16 +1,17 @@
 package muster.cli.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static muster.cli.config.Configs.CLIENT;
 import static muster.cli.config.Configs.SERVER;
 import static muster.cli.config.Configs.agent;
 import static muster.cli.config.Configs.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AgentConfigTest {
     private static final Path DATA = Path.of("/data");
@@ -19,7 +20,10 @@ class AgentConfigTest {
     @ValueSource(strings = {"bind_addr = \"192.0.2.1\"", "addresses { serf = \"192.0.2.1\" }"})
     void aServerLeavesLoopbackOnlyWhenToldThatItIsInsecure(String address) {
         assertThatThrownBy(() -> agent(SERVER, address)).hasMessageContaining("allow_insecure_network");
-        assertThat(agent(SERVER, address, "allow_insecure_network = true").warnings()).singleElement().asString().contains("no TLS");
+        assertThat(agent(SERVER, address, "allow_insecure_network = true").warnings())
+                .singleElement()
+                .asString()
+                .contains("no TLS");
     }
 
     @ParameterizedTest
@@ -46,13 +50,18 @@ class AgentConfigTest {
 
         assertThat(reservedMb(CLIENT, big)).isZero();
         assertThat(reservedMb(CLIENT, SERVER, big)).isEqualTo(1792);
-        assertThat(reservedMb(CLIENT, SERVER, "client { memory_total_mb = 2000 }")).isEqualTo(1000);
-        assertThat(reservedMb(CLIENT, SERVER, big, "client { reserved { memory = 0 } }")).isZero();
+        assertThat(reservedMb(CLIENT, SERVER, "client { memory_total_mb = 2000 }"))
+                .isEqualTo(1000);
+        assertThat(reservedMb(CLIENT, SERVER, big, "client { reserved { memory = 0 } }"))
+                .isZero();
     }
 
     @Test
     void anOptionWithoutEffectIsNamed() {
-        assertThat(agent(CLIENT, "client { options = { \"docker.volumes\" = \"1\", \"driver.allowlist\" = \"raw_exec\" } }").warnings())
+        assertThat(agent(
+                                CLIENT,
+                                "client { options = { \"docker.volumes\" = \"1\", \"driver.allowlist\" = \"raw_exec\" } }")
+                        .warnings())
                 .containsExactly("\"docker.volumes\" in client.options has no effect");
     }
 

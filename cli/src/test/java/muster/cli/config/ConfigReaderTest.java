@@ -1,21 +1,22 @@
 package muster.cli.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import muster.hcl.source.Source;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static muster.cli.config.Configs.read;
 import static muster.cli.config.Configs.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import muster.hcl.source.Source;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigReaderTest {
     private static final String HCL = """
@@ -62,7 +63,8 @@ class ConfigReaderTest {
 
     @Test
     void everyUnknownKeyIsNamedWithItsLineAndTheNearestKnownOne() {
-        assertThatThrownBy(() -> read("\ndata_dri = \"x\"", "server {\n  heartbeat_grase = \"1s\"\n}\nnode_class = \"a\""))
+        assertThatThrownBy(
+                        () -> read("\ndata_dri = \"x\"", "server {\n  heartbeat_grase = \"1s\"\n}\nnode_class = \"a\""))
                 .hasMessageContainingAll(
                         "file1:2:1: Unknown key \"data_dri\". Did you mean \"data_dir\"?",
                         "file2:2:3: Unknown key \"server.heartbeat_grase\". Did you mean \"heartbeat_grace\"?",
@@ -89,13 +91,14 @@ class ConfigReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "acl { enabled = true }",
-        "acl { enabled = \"true\" }",
-        "tls { http = true }",
-        "{\"tls\": {\"rpc\": true}}",
-        "plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"
-    })
+    @ValueSource(
+            strings = {
+                "acl { enabled = true }",
+                "acl { enabled = \"true\" }",
+                "tls { http = true }",
+                "{\"tls\": {\"rpc\": true}}",
+                "plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"
+            })
     void aProtectionThatMusterLacksIsRefusedEvenIfALaterFileIsSilent(String text) {
         assertThatThrownBy(() -> read(text, "acl { enabled = false }")).hasMessageContaining("Refusing");
     }
@@ -129,7 +132,9 @@ class ConfigReaderTest {
             Files.writeString(folder.resolve(name), name);
         }
 
-        assertThat(ConfigFiles.read(List.of(folder), warning -> {})).extracting(Source::text).containsExactly("10.hcl", "20.json");
+        assertThat(ConfigFiles.read(List.of(folder), warning -> {}))
+                .extracting(Source::text)
+                .containsExactly("10.hcl", "20.json");
     }
 
     @Test

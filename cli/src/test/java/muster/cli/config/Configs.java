@@ -13,7 +13,9 @@ final class Configs {
     static ConfigReader.Result read(String... files) {
         return ConfigReader.read(
                 Configuration.EMPTY,
-                IntStream.range(0, files.length).mapToObj(at -> Source.of("file" + (at + 1), files[at])).toList());
+                IntStream.range(0, files.length)
+                        .mapToObj(at -> Source.of("file" + (at + 1), files[at]))
+                        .toList());
     }
 
     static Configuration values(String... files) {

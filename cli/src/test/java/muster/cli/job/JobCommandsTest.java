@@ -1,9 +1,10 @@
 package muster.cli.job;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import muster.cli.FakeAgent;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class JobCommandsTest {
     @RegisterExtension
@@ -34,7 +35,9 @@ class JobCommandsTest {
                 .on("GET /v1/job/shop/summary", "{'Summary': {'app': {'Queued': 3}}}")
                 .on("GET /v1/job/shop/deployment", "null")
                 .on("GET /v1/job/shop/allocations", "[]")
-                .on("GET /v1/job/shop/evaluations", "[{'Status': 'blocked'}, {'FailedTGAllocs': {'app': {'CoalescedFailures': 2}}}]");
+                .on(
+                        "GET /v1/job/shop/evaluations",
+                        "[{'Status': 'blocked'}, {'FailedTGAllocs': {'app': {'CoalescedFailures': 2}}}]");
 
         assertThat(agent.run("job", "status", "shop").out())
                 .containsPattern("app +3 +0")
@@ -49,7 +52,8 @@ class JobCommandsTest {
         assertThat(agent.run("job", "stop", "shop-a").code()).isEqualTo(1);
         assertThat(agent.received("DELETE /v1/job/shop-admin")).isEmpty();
 
-        assertThat(agent.withInput("y\n").run("job", "stop", "-purge", "shop-a").code()).isZero();
+        assertThat(agent.withInput("y\n").run("job", "stop", "-purge", "shop-a").code())
+                .isZero();
         assertThat(agent.last("DELETE /v1/job/shop-admin").parameter("purge")).isEqualTo("true");
     }
 
@@ -82,7 +86,8 @@ class JobCommandsTest {
                 {'Versions': [{'Version': 1}, {'Version': 0}],
                  'Diffs': [{'Type': 'Edited', 'ID': 'shop', 'Fields': [{'Type': 'Added', 'Name': 'Meta[a]', 'New': 'b'}]}]}""");
 
-        assertThat(agent.run("job", "history", "-p", "shop").out()).containsSubsequence("= 1", "+ Meta[a]: \"b\"", "= 0");
+        assertThat(agent.run("job", "history", "-p", "shop").out())
+                .containsSubsequence("= 1", "+ Meta[a]: \"b\"", "= 0");
         assertThat(agent.run("job", "history", "-version=4", "shop").err()).contains("no version 4; it has [1, 0]");
     }
 }

@@ -1,19 +1,20 @@
 package muster.cli.job;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.provider.CsvSource;
-import muster.cli.FakeAgent;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import muster.cli.FakeAgent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobRunTest {
     private static final String JOB = """
@@ -31,7 +32,8 @@ class JobRunTest {
               }
             }
             """;
-    private static final String NO_ROOM = "'FailedTGAllocs': {'app': {'NodesEvaluated': 2, 'DimensionExhausted': {'memory': 2}}}";
+    private static final String NO_ROOM =
+            "'FailedTGAllocs': {'app': {'NodesEvaluated': 2, 'DimensionExhausted': {'memory': 2}}}";
 
     @RegisterExtension
     final FakeAgent agent = new FakeAgent()
@@ -43,7 +45,9 @@ class JobRunTest {
     @CsvSource({"successful, 0", "failed, 1", "cancelled, 1"})
     void followsTheEvaluationAndThenTheDeployment(String end, int code) {
         agent.on("GET /v1/evaluation/e1", "{'Status': 'pending'}", "{'Status': 'complete', 'DeploymentID': 'd1'}")
-                .on("GET /v1/deployment/d1", "{'Status': 'running', 'TaskGroups': {'app': {'DesiredTotal': 2, 'PlacedAllocs': 1}}}")
+                .on(
+                        "GET /v1/deployment/d1",
+                        "{'Status': 'running', 'TaskGroups': {'app': {'DesiredTotal': 2, 'PlacedAllocs': 1}}}")
                 .on("GET /v1/deployment/d1", "{'Status': '" + end + "'}");
 
         FakeAgent.Ran ran = agent.run("job", "run", "-");
@@ -55,7 +59,8 @@ class JobRunTest {
 
     @Test
     void followingRidesOutAFailover() {
-        agent.on("GET /v1/evaluation/e1", FakeAgent.Answer.text(503, "no leader")).on("GET /v1/evaluation/e1", "{'Status': 'complete'}");
+        agent.on("GET /v1/evaluation/e1", FakeAgent.Answer.text(503, "no leader"))
+                .on("GET /v1/evaluation/e1", "{'Status': 'complete'}");
 
         assertThat(agent.run("job", "run", "-").code()).isZero();
     }
@@ -75,7 +80,10 @@ class JobRunTest {
         String file = "-var-file=" + Files.writeString(folder.resolve("my vars"), "\uFEFFcount = 3\r\n");
         agent.withVariable("NOMAD_VAR_count", "2");
 
-        assertThat(List.of(countAfter("-detach"), countAfter("-detach", file), countAfter("-var", "count=4", "-detach", file)))
+        assertThat(List.of(
+                        countAfter("-detach"),
+                        countAfter("-detach", file),
+                        countAfter("-var", "count=4", "-detach", file)))
                 .containsExactly(2, 3, 4);
     }
 
@@ -111,7 +119,11 @@ class JobRunTest {
 
         FakeAgent.Ran ran = agent.run("job", "validate", "../conf/jobs/" + name + ".nomad.hcl");
 
-        assertThat(ran).isEqualTo(new FakeAgent.Ran(0, "Job validation successful\n", "Warning: no agent answered, so the job was checked only here\n"));
+        assertThat(ran)
+                .isEqualTo(new FakeAgent.Ran(
+                        0,
+                        "Job validation successful\n",
+                        "Warning: no agent answered, so the job was checked only here\n"));
     }
 
     @ParameterizedTest
@@ -137,7 +149,9 @@ class JobRunTest {
     }
 
     private int countAfter(String... flags) {
-        agent.run(Stream.of(Stream.of("job", "run"), Stream.of(flags), Stream.of("-")).flatMap(words -> words).toArray(String[]::new));
+        agent.run(Stream.of(Stream.of("job", "run"), Stream.of(flags), Stream.of("-"))
+                .flatMap(words -> words)
+                .toArray(String[]::new));
         return agent.last("PUT /v1/jobs").json().at("/Job/TaskGroups/0/Count").asInt();
     }
 }

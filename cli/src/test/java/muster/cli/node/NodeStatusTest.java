@@ -1,9 +1,10 @@
 package muster.cli.node;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import muster.cli.FakeAgent;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class NodeStatusTest {
     private static final String NODE = """
@@ -21,8 +22,11 @@ class NodeStatusTest {
     void countsOnlyLiveAllocationsAgainstWhatIsNotReserved() {
         agent.on("GET /v1/nodes", "[" + NODE + "]")
                 .on("GET /v1/node/ab12", NODE)
-                .on("GET /v1/node/ab12/allocations", "[%s, %s]".formatted(ALLOCATION.formatted("running"), ALLOCATION.formatted("complete")));
+                .on(
+                        "GET /v1/node/ab12/allocations",
+                        "[%s, %s]".formatted(ALLOCATION.formatted("running"), ALLOCATION.formatted("complete")));
 
-        assertThat(agent.run("node", "status", "ab").out()).contains("= raw_exec", "300/8000 MHz  256 MiB/8.0 GiB  10 MiB/500 MiB");
+        assertThat(agent.run("node", "status", "ab").out())
+                .contains("= raw_exec", "300/8000 MHz  256 MiB/8.0 GiB  10 MiB/500 MiB");
     }
 }

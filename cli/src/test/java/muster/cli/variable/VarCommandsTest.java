@@ -1,19 +1,21 @@
 package muster.cli.variable;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import muster.cli.FakeAgent;
-import java.nio.file.Files;
-import java.io.IOException;
-import muster.cli.api.Json;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import muster.cli.FakeAgent;
+import muster.cli.api.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class VarCommandsTest {
     private static final String PUT = "PUT /v1/var/app/db";
-    private static final String STORED = "{'Namespace': 'default', 'Path': 'app/db', 'Items': {'user': 'web'}, 'ModifyIndex': 12}";
+    private static final String STORED =
+            "{'Namespace': 'default', 'Path': 'app/db', 'Items': {'user': 'web'}, 'ModifyIndex': 12}";
 
     @RegisterExtension
     final FakeAgent agent = new FakeAgent().on("GET /v1/var/app/db", STORED);
@@ -33,7 +35,9 @@ class VarCommandsTest {
         agent.on(PUT, STORED).run("var", "put", "app/db", "a=1");
         agent.run("var", "put", "-force", "app/db", "a=1");
 
-        assertThat(agent.received(PUT)).extracting(request -> request.parameter("cas")).containsExactly("0", null);
+        assertThat(agent.received(PUT))
+                .extracting(request -> request.parameter("cas"))
+                .containsExactly("0", null);
     }
 
     @Test
@@ -48,7 +52,9 @@ class VarCommandsTest {
     void aConflictDoesNotPrintTheStoredItems() {
         agent.on(PUT, FakeAgent.Answer.text(409, "{\"Items\": {\"password\": \"hunter2\"}}"));
 
-        assertThat(agent.run("var", "put", "app/db", "a=1").err()).contains("check-and-set failed").doesNotContain("hunter2");
+        assertThat(agent.run("var", "put", "app/db", "a=1").err())
+                .contains("check-and-set failed")
+                .doesNotContain("hunter2");
     }
 
     @Test

@@ -1,10 +1,11 @@
 package muster.cli.watch;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import muster.cli.FakeAgent;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import muster.cli.FakeAgent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class WatchCommandTest {
     @RegisterExtension
@@ -12,11 +13,17 @@ class WatchCommandTest {
 
     @Test
     void resumesAfterTheLastWholeFrame() {
-        agent.on("GET /v1/job/web", events(": alive\n\nid: 5\nevent: absent\ndata: null\n\nid: 6\nevent: result\ndata: {"))
+        agent.on(
+                        "GET /v1/job/web",
+                        events(": alive\n\nid: 5\nevent: absent\ndata: null\n\nid: 6\nevent: result\ndata: {"))
                 .on("GET /v1/job/web", events("id: 9\nevent: result\ndata: [1]\n\n"));
 
-        assertThat(agent.run("watch", "-json", "-count=2", "/v1/job/web?namespace=shop").out().lines())
-                .containsExactly("{\"Index\":5,\"Event\":\"absent\",\"Data\":null}", "{\"Index\":9,\"Event\":\"result\",\"Data\":[1]}");
+        assertThat(agent.run("watch", "-json", "-count=2", "/v1/job/web?namespace=shop")
+                        .out()
+                        .lines())
+                .containsExactly(
+                        "{\"Index\":5,\"Event\":\"absent\",\"Data\":null}",
+                        "{\"Index\":9,\"Event\":\"result\",\"Data\":[1]}");
         assertThat(agent.last("GET /v1/job/web").headers().get("Last-Event-ID")).containsExactly("5");
         assertThat(agent.last("GET /v1/job/web").parameter("namespace")).isEqualTo("shop");
     }
