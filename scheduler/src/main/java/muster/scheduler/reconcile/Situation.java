@@ -1,0 +1,61 @@
+package muster.scheduler.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.Comparator;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.evaluation.Evaluation;
+import muster.protocol.evaluation.Trigger;
+import muster.protocol.node.Node;
+import muster.protocol.row.Stamp;
+import muster.protocol.row.Table;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every part of a reconciliation may know.
+ *
+ * @param evaluation the one that is being planned, if any is
+ */
+public record Situation(ClusterState state, @Nullable Evaluation evaluation, Instant now) {
+    Node nodeOf(Allocation allocation) {
+        return requireNonNull(state.node(allocation.nodeId()));
+    }
+
+    /** The group as the allocation's own version describes it. */
+    GroupSpec groupOf(Allocation allocation) {
+        return requireNonNull(state.versionOf(allocation).spec().group(allocation.group()));
+    }
+
+    Stamp stampOf(Allocation allocation) {
+        return state.stamp(Table.ALLOCATION.row(allocation.id()));
+    }
+
+    Comparator<Allocation> byAge() {
+        return Comparator.comparingLong(allocation -> stampOf(allocation).createIndex());
+    }
+
+    /** Whether the time has come. If not, sees to it that an evaluation follows when it has. */
+    boolean reached(Instant time, Allocation allocation, Trigger trigger, Needs needs) {
+        String followUpId = allocation.desire().followUpEvaluation();
+        Evaluation followUp = followUpId == null ? null : state.evaluation(followUpId);
+        Instant promised = followUp == null || followUp.trigger() != trigger ? null : followUp.waitUntil();
+        // An allocation fails once, but its node may fall silent again, which outdates the earlier follow-up.
+        if (followUp != null && promised != null && (trigger == Trigger.ALLOC_FAILURE || !promised.isBefore(time))) {
+            // The leader, which released this evaluation, may have a clock ahead of ours.
+            if (!now.isBefore(promised)
+                    || (evaluation != null && evaluation.id().equals(followUpId))) {
+                return true;
+            }
+            if (followUp.isOpen()) {
+                return false;
+            }
+        }
+        if (now.isBefore(time)) {
+            needs.waits().add(new Needs.Wait(allocation, time, trigger));
+        }
+        return !now.isBefore(time);
+    }
+}
