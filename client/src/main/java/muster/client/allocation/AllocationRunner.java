@@ -50,6 +50,7 @@ final class AllocationRunner implements TaskRunner.Owner {
     private boolean workSaved;
     private AllocationStore.Progress saved;
     private ClientReport report;
+    private long acknowledged;
     private @Nullable Instant admittedAt;
     private Instant watchedSince;
     private @Nullable Health health;
@@ -88,16 +89,28 @@ final class AllocationRunner implements TaskRunner.Owner {
             TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
             tasks.put(task.name(), new TaskRunner(host, this, task, folder, store.runs(), earlier));
         }
-        // A revision that was never reported, so the first look at the tasks counts as a change.
-        report = new ClientReport(
-                Math.max(progress.revision(), work.allocation().report().revision()),
-                ClientStatus.UNKNOWN,
-                "",
-                TreePMap.empty(),
-                null);
+        report = progress.tasks().isEmpty()
+                ? outdated(work.allocation().report().revision())
+                : present(progress.revision());
+    }
+
+    /** Matches no real state, so the next look at the tasks makes a report of a later revision. */
+    private static ClientReport outdated(long revision) {
+        return new ClientReport(revision, ClientStatus.UNKNOWN, "", TreePMap.empty(), null);
+    }
+
+    private ClientReport present(long revision) {
+        ClientStatus status = order().status();
+        SortedMap<String, TaskState> states = new TreeMap<>();
+        tasks.forEach((name, task) -> states.put(name, task.progress().state()));
+        return new ClientReport(revision, status, describe(status), states, health);
     }
 
     void start() {
+        if (workSaved) {
+            // The earlier agent may have died before this was delivered.
+            listener.report(id(), report);
+        }
         tasks.values().forEach(TaskRunner::resume);
         taskChanged();
     }
@@ -141,8 +154,11 @@ final class AllocationRunner implements TaskRunner.Owner {
 
     /** Whether the servers have its last report, so that nothing is lost with it. */
     boolean isAcknowledged() {
-        ClientReport known = work.allocation().report();
-        return ended && known.status().isTerminal() && known.revision() >= report.revision();
+        return ended && acknowledged >= report.revision();
+    }
+
+    void acknowledge(long revision) {
+        acknowledged = Math.max(acknowledged, revision);
     }
 
     /** Takes the servers' latest word. A new job version leaves the tasks untouched. */
@@ -156,13 +172,12 @@ final class AllocationRunner implements TaskRunner.Owner {
             health = null;
             watchedSince = Instant.now();
         }
-        if (after.report().revision() > report.revision() || after.clientStatus() == ClientStatus.UNKNOWN) {
-            report = new ClientReport(
-                    Math.max(report.revision(), after.report().revision()),
-                    ClientStatus.UNKNOWN,
-                    "",
-                    TreePMap.empty(),
-                    null);
+        ClientReport theirs = after.report();
+        // The servers are ahead if this node lost its last writes with its power.
+        boolean ahead = theirs.revision() > report.revision()
+                || (theirs.revision() == report.revision() && !theirs.tasks().equals(report.tasks()));
+        if (ahead || theirs.status() == ClientStatus.UNKNOWN) {
+            report = outdated(Math.max(report.revision(), theirs.revision()));
         }
         if (!after.isLive()) {
             stop(null, false);
@@ -260,14 +275,11 @@ final class AllocationRunner implements TaskRunner.Owner {
     }
 
     private void publish() {
-        ClientStatus status = order().status();
-        SortedMap<String, TaskState> states = new TreeMap<>();
-        tasks.forEach((name, task) -> states.put(name, task.progress().state()));
-        boolean changed =
-                status != report.status() || !states.equals(report.tasks()) || !Objects.equals(health, report.health());
+        boolean changed = !present(report.revision()).equals(report);
         if (changed) {
-            report = new ClientReport(report.revision() + 1, status, describe(status), states, health);
+            report = present(report.revision() + 1);
         }
+        ClientStatus status = report.status();
         try {
             save();
         } catch (IOException e) {
@@ -276,7 +288,7 @@ final class AllocationRunner implements TaskRunner.Owner {
         if (changed) {
             reportTimer.cancel();
             if (status == ClientStatus.PENDING
-                    && states.values().stream().allMatch(state -> state.startedAt() == null)) {
+                    && report.tasks().values().stream().allMatch(state -> state.startedAt() == null)) {
                 reportTimer = loop.after(PENDING_REPORT_DELAY, () -> listener.report(id(), report));
             } else {
                 listener.report(id(), report);

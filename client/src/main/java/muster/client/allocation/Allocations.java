@@ -56,6 +56,9 @@ public final class Allocations implements AutoCloseable {
     private final Map<String, AllocationRunner> runners = new LinkedHashMap<>();
 
     private final Set<String> forgotten = new HashSet<>();
+    /** Collected, but still listed by the servers, one of which may not yet know that it ran. */
+    private final Set<String> collected = new HashSet<>();
+
     private final CompletableFuture<Boolean> allStopped = new CompletableFuture<>();
     private Set<String> heldBack = Set.of();
     private boolean retiring;
@@ -112,6 +115,7 @@ public final class Allocations implements AutoCloseable {
                     .forEach(allocation ->
                             accept(allocation, versions.get(allocation.version().key())));
             Set<String> known = Set.copyOf(answer.ids());
+            collected.retainAll(known);
             for (AllocationRunner runner : runners.values()) {
                 if (!known.contains(runner.id()) && forgotten.add(runner.id())) {
                     runner.stop(null, true);
@@ -124,7 +128,19 @@ public final class Allocations implements AutoCloseable {
         });
     }
 
+    /** These reports are in the journal. */
+    public void acknowledged(Map<String, ClientReport> delivered) {
+        loop.run(() -> {
+            delivered.forEach((id, report) ->
+                    Optional.ofNullable(runners.get(id)).ifPresent(runner -> runner.acknowledge(report.revision())));
+            trim();
+        });
+    }
+
     private void accept(Allocation allocation, @Nullable JobVersion version) {
+        if (collected.contains(allocation.id())) {
+            return;
+        }
         AllocationRunner runner = runners.get(allocation.id());
         try {
             if (runner != null) {
@@ -172,18 +188,22 @@ public final class Allocations implements AutoCloseable {
                 var unused = collect(runner);
             }
         }
-        int excess = collector.excess(runners.size());
-        if (excess > 0) {
-            Collector.candidates(runners.values()).stream().limit(excess).forEach(this::collect);
-        }
+        trim();
         if (retiring && runners.values().stream().allMatch(AllocationRunner::hasEnded)) {
             allStopped.complete(true);
         }
     }
 
+    private void trim() {
+        int excess = collector.excess(runners.size());
+        if (excess > 0) {
+            Collector.candidates(runners.values()).stream().limit(excess).forEach(this::collect);
+        }
+    }
+
     private void admit() {
         List<AllocationRunner> waiting = runners.values().stream()
-                .filter(runner -> !runner.isAdmitted() && !runner.isStopping() && !heldBack.contains(runner.id()))
+                .filter(runner -> !runner.isAdmitted() && !runner.isStopping() && !waitsForAnotherNode(runner))
                 .toList();
         if (waiting.isEmpty() || !host.serversHeard().isDone()) {
             return;
@@ -196,6 +216,12 @@ public final class Allocations implements AutoCloseable {
         }
     }
 
+    /** If what it replaces ran here, the gate knows of its end sooner than the servers do. */
+    private boolean waitsForAnotherNode(AllocationRunner runner) {
+        return heldBack.contains(runner.id())
+                && !runners.containsKey(runner.work().allocation().placement().previous());
+    }
+
     private List<Allocation> occupants(boolean stopping) {
         return runners.values().stream()
                 .filter(runner -> runner.isAdmitted() && !runner.hasEnded() && runner.isStopping() == stopping)
@@ -205,7 +231,9 @@ public final class Allocations implements AutoCloseable {
 
     private CompletableFuture<Void> collect(AllocationRunner runner) {
         runners.remove(runner.id());
-        forgotten.remove(runner.id());
+        if (!forgotten.remove(runner.id())) {
+            collected.add(runner.id());
+        }
         return collector.delete(List.of(runner.folder().root(), runner.store().folder()));
     }
 

@@ -21,9 +21,9 @@ public final class Drivers {
 
     public Drivers(List<Driver> built, Predicate<String> allowed) {
         for (Driver driver : built) {
+            byName.put(driver.name(), driver);
             if (allowed.test(driver.name())) {
                 DriverInfo found = driver.probe();
-                byName.put(driver.name(), driver);
                 health.put(driver.name(), found);
                 if (!found.healthy()) {
                     LOG.info("Driver {} is off: {}", driver.name(), found.description());
@@ -45,10 +45,12 @@ public final class Drivers {
     /** The driver that may start tasks. */
     public Driver usable(String name) {
         DriverInfo found = health.get(name);
-        if (found != null && !found.healthy()) {
-            throw new IllegalArgumentException("driver \"" + name + "\" is off on this node: " + found.description());
+        Driver driver = named(name);
+        if (found == null || !found.healthy()) {
+            throw new IllegalArgumentException("driver \"" + name + "\" is off on this node: "
+                    + (found == null ? "it is not allowed" : found.description()));
         }
-        return named(name);
+        return driver;
     }
 
     /** A driver that was turned off still finds the tasks it began. */

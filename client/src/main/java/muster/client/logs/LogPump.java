@@ -143,6 +143,9 @@ final class LogPump {
 
     /** Completes when all that the task wrote is in the log files. */
     synchronized CompletableFuture<Void> drain() {
+        if (process != null && !process.isAlive()) {
+            respawn();
+        }
         release();
         ProcessId pump = process;
         return ended.copy()

@@ -21,6 +21,9 @@ import org.slf4j.LoggerFactory;
 final class Assignments extends Caller {
     private static final Logger LOG = LoggerFactory.getLogger(Assignments.class);
     private static final Duration WAIT = Duration.ofSeconds(30);
+    /** The end of an allocation on another node is not among this node's orders, so it may wake nobody. */
+    private static final Duration WAIT_WHILE_HELD_BACK = Duration.ofMillis(500);
+
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     private final Supplier<NodeInfo> node;
@@ -33,6 +36,7 @@ final class Assignments extends Caller {
     private long newest;
 
     private long applied;
+    private boolean heldBack;
 
     Assignments(
             ServerList servers,
@@ -70,7 +74,8 @@ final class Assignments extends Caller {
         AwaitAllocations.Answer answer;
         polling = true;
         try {
-            AwaitAllocations request = new AwaitAllocations(applied, List.copyOf(versions.keySet()), WAIT);
+            AwaitAllocations request = new AwaitAllocations(
+                    applied, List.copyOf(versions.keySet()), heldBack ? WAIT_WHILE_HELD_BACK : WAIT);
             answer = channel.call(server, Rpc.ALLOCATIONS, request, WAIT.plus(TIMEOUT));
         } catch (IOException e) {
             if (mustRegister.get()) {
@@ -85,6 +90,7 @@ final class Assignments extends Caller {
         }
         newest = answer.index();
         applied = answer.index();
+        heldBack = !answer.heldBack().isEmpty();
         answer.versions().forEach(version -> versions.put(version.ref().key(), version));
         reports.retain(answer.ids());
         allocations.apply(answer, versions);

@@ -25,6 +25,7 @@ abstract class Caller implements AutoCloseable {
     private final String purpose;
     private final Thread thread;
     private int failures;
+    private @Nullable ServerAddress lastFailed;
     private Instant complained = Instant.EPOCH;
 
     Caller(String purpose, ServerList servers, NodeCredentials credentials) {
@@ -38,6 +39,10 @@ abstract class Caller implements AutoCloseable {
     abstract void awaitTurn() throws InterruptedException;
 
     abstract void call(ServerAddress server) throws IOException;
+
+    ServerAddress choose(@Nullable ServerAddress justFailed) throws IOException {
+        return servers.current();
+    }
 
     final void start() {
         thread.start();
@@ -78,8 +83,9 @@ abstract class Caller implements AutoCloseable {
     private void attempt() {
         ServerAddress server = null;
         try {
-            server = servers.current();
+            server = choose(lastFailed);
             call(server);
+            lastFailed = null;
             if (failedRounds() > 0 && !complained.equals(Instant.EPOCH)) {
                 LOG.info("The {} call succeeds again, on {}", purpose, server);
                 complained = Instant.EPOCH;
@@ -87,6 +93,7 @@ abstract class Caller implements AutoCloseable {
             failures = 0;
         } catch (IOException | RuntimeException e) {
             failures++;
+            lastFailed = server;
             if (server != null) {
                 servers.failed(server);
             }

@@ -8,17 +8,22 @@ import java.util.concurrent.TimeUnit;
 import muster.protocol.rpc.Heartbeat;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a server that the node is alive, three times within each TTL, on a thread and a connection of its own. */
 final class Heartbeats extends Caller {
     private static final Duration SHORTEST_PATIENCE = Duration.ofMillis(300);
     private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_SERVERS = Duration.ofMillis(50);
     private static final int MOST_DOUBLINGS = 2;
 
     private final Runnable mustRegister;
     private volatile Duration ttl = Duration.ofSeconds(2);
     private volatile long answeredNanos;
     private volatile boolean answered;
+    /** How many answers in a row came from a server without a leader. */
+    private long leaderless;
+
     private long dueNanos = System.nanoTime();
 
     Heartbeats(ServerList servers, NodeCredentials credentials, Runnable mustRegister) {
@@ -29,6 +34,12 @@ final class Heartbeats extends Caller {
     @Override
     void awaitTurn() throws InterruptedException {
         TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
+    }
+
+    /** Other calls, refused by the live servers for want of a leader, may keep turning the client to a stalled one. */
+    @Override
+    ServerAddress choose(@Nullable ServerAddress justFailed) throws IOException {
+        return justFailed == null ? servers.current() : servers.after(justFailed);
     }
 
     @Override
@@ -42,6 +53,12 @@ final class Heartbeats extends Caller {
         answered = true;
         dueNanos = sent + ttl.toNanos() / 3;
         servers.learn(answer.servers());
+        leaderless = answer.leaderless() ? leaderless + 1 : 0;
+        if (answer.leaderless()) {
+            // Nobody may hear of this heartbeat. Once all servers have said so, the usual pace is quick enough.
+            servers.failed(server);
+            dueNanos = leaderless < servers.all().size() ? sent + BETWEEN_SERVERS.toNanos() : dueNanos;
+        }
         if (answer.mustRegister()) {
             mustRegister.run();
         }

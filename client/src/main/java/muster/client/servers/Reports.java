@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import muster.protocol.allocation.ClientReport;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
@@ -22,8 +23,11 @@ final class Reports extends Caller {
 
     private final Map<String, ClientReport> unsent = new LinkedHashMap<>();
 
-    Reports(ServerList servers, NodeCredentials credentials) {
+    private final Consumer<Map<String, ClientReport>> delivered;
+
+    Reports(ServerList servers, NodeCredentials credentials, Consumer<Map<String, ClientReport>> delivered) {
         super("report", servers, credentials);
+        this.delivered = delivered;
     }
 
     synchronized void offer(String allocationId, ClientReport report) {
@@ -50,6 +54,7 @@ final class Reports extends Caller {
         SortedMap<String, ClientReport> batch = nextBatch();
         channel.call(server, Rpc.REPORTS, new SendReports(batch), TIMEOUT);
         acknowledged(batch);
+        delivered.accept(batch);
     }
 
     private synchronized SortedMap<String, ClientReport> nextBatch() {

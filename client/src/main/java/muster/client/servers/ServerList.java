@@ -53,11 +53,15 @@ public final class ServerList {
         return server.equals(current);
     }
 
+    synchronized ServerAddress after(ServerAddress server) {
+        return all.isEmpty() ? server : all.get((all.indexOf(server) + 1) % all.size());
+    }
+
     /** Moves on to the next server, unless another caller already has. */
     public void failed(ServerAddress server) {
         change(() -> {
             if (isCurrent(server)) {
-                current = all.get((all.indexOf(server) + 1) % all.size());
+                current = after(server);
             }
         });
     }

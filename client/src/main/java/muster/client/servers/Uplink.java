@@ -1,5 +1,7 @@
 package muster.client.servers;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -19,17 +21,20 @@ public final class Uplink implements AutoCloseable {
     private final Reports reports;
     private final Heartbeats heartbeats;
     private volatile @Nullable Assignments assignments;
+    private volatile @Nullable Allocations allocations;
     private @Nullable CallListeners calls;
 
     public Uplink(ServerList servers, NodeCredentials credentials) {
         this.servers = servers;
         this.credentials = credentials;
-        reports = new Reports(servers, credentials);
+        reports = new Reports(
+                servers, credentials, batch -> requireNonNull(allocations).acknowledged(batch));
         heartbeats = new Heartbeats(servers, credentials, this::registerAgain);
     }
 
     /** Completes with the node's id once it is registered. */
     public CompletableFuture<String> start(Supplier<NodeInfo> node, Allocations allocations, ClientApi api) {
+        this.allocations = allocations;
         Assignments started = new Assignments(servers, credentials, node, allocations, reports);
         assignments = started;
         started.followServerInUse();

@@ -1,12 +1,13 @@
 package muster.client.task;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import muster.client.driver.TaskHandle;
 import muster.client.os.Signal;
 import muster.protocol.allocation.TaskEvent;
+import muster.protocol.text.Durations;
 import org.pcollections.TreePMap;
 
 /** The events of a task's life, with the types, messages and detail keys that Nomad's tools know. */
@@ -120,11 +121,6 @@ public final class TaskEvents {
 
     /** Like {@code 1m30s}, to the millisecond. */
     public static String text(Duration duration) {
-        String seconds = BigDecimal.valueOf(duration.toMillis() % 60_000, 3)
-                        .stripTrailingZeros()
-                        .toPlainString() + "s";
-        return (duration.toHours() > 0 ? duration.toHours() + "h" : "")
-                + (duration.toMinutes() > 0 ? duration.toMinutesPart() + "m" : "")
-                + seconds;
+        return Durations.format(duration.truncatedTo(ChronoUnit.MILLIS));
     }
 }

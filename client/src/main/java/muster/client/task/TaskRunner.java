@@ -130,7 +130,6 @@ public final class TaskRunner {
     private void launch() {
         timer.cancel();
         run++;
-        handle = null;
         intent = Intent.RUN;
         enter(Stage.LAUNCHING);
         try {
@@ -143,8 +142,9 @@ public final class TaskRunner {
         Work work = owner.work();
         TaskSpec task = spec();
         int number = run;
+        boolean first = progress().state().startedAt() == null;
         busy = true;
-        loop.offload(() -> site.prepare(work, task, number), this::prepared, this::setupFailed);
+        loop.offload(() -> site.prepare(work, task, number, first), this::prepared, this::setupFailed);
     }
 
     private void prepared(Launch launch) {
@@ -223,7 +223,9 @@ public final class TaskRunner {
             finish();
             return;
         }
-        history.restarting(Duration.ZERO, "The task did not survive the client's absence");
+        if (stage == Stage.RUNNING) {
+            history.restarting(Duration.ZERO, "The task did not survive the client's absence");
+        }
         resumeAt = Instant.MAX;
         enter(Stage.BACKING_OFF);
         awaitRestart();
@@ -342,7 +344,6 @@ public final class TaskRunner {
         timer.cancel();
         stage = Stage.DRAINING;
         loop.when(site.drainLogs(), () -> {
-            handle = null;
             history.finished();
             enter(Stage.DEAD);
         });
@@ -350,6 +351,9 @@ public final class TaskRunner {
 
     private void enter(Stage next) {
         stage = next;
+        if (next != Stage.RUNNING) {
+            handle = null;
+        }
         owner.taskChanged();
     }
 }

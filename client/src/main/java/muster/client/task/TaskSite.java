@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
@@ -48,7 +47,7 @@ final class TaskSite {
     }
 
     /** Builds all that the task needs, and refuses a task that this node could run only in part. */
-    Launch prepare(Work work, TaskSpec task, int run) throws IOException {
+    Launch prepare(Work work, TaskSpec task, int run, boolean neverStarted) throws IOException {
         Unhonoured.refuse(work, task);
         if (!task.killSignal().isEmpty()) {
             Signal.named(task.killSignal());
@@ -57,7 +56,7 @@ final class TaskSite {
                 new TaskEnvironment(work, task, folder, host.node().get(), host.region(), host.inherited());
         UnixUser user = task.user().isEmpty() ? null : user(task.user());
         folder.build(task.name(), user);
-        if (run == 1) {
+        if (neverStarted) {
             writePayload(work, task, user);
         }
         TaskLogs opened = openLogs(task);
@@ -138,7 +137,8 @@ final class TaskSite {
             throw new IOException("dispatch_payload file \"" + wanted.file() + "\" is outside the task's folder");
         }
         Files.createDirectories(requireNonNull(file.getParent()));
-        Files.write(file, lineage.payload().toArray(), StandardOpenOption.CREATE_NEW, LinkOption.NOFOLLOW_LINKS);
+        Files.deleteIfExists(file);
+        Files.write(file, lineage.payload().toArray(), StandardOpenOption.CREATE_NEW);
         if (user != null) {
             user.own(file);
         }

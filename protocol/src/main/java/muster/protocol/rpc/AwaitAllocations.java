@@ -10,7 +10,9 @@ import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.ClientStatus;
 import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionRef;
-import org.jspecify.annotations.Nullable;
+import muster.protocol.node.Node;
+import muster.protocol.row.Table;
+import muster.protocol.view.ClusterState;
 
 /**
  * Asks for the node's allocations. The server answers once it has news, or after {@code maxWait} with none. A node that
@@ -23,7 +25,7 @@ public record AwaitAllocations(long afterIndex, List<String> knownVersions, Dura
 
     /**
      * @param index the index of the whole view that was read, so that answers of different servers compare
-     * @param changed the allocations modified after {@code afterIndex}
+     * @param changed the allocations placed, or told something new, after {@code afterIndex}
      * @param versions what the live ones among them run, unless the client holds it; without source text
      * @param ids all the node's allocations; the client removes any other
      * @param heldBack those that must not start yet, since what they replace is still running somewhere
@@ -31,23 +33,10 @@ public record AwaitAllocations(long afterIndex, List<String> knownVersions, Dura
     public record Answer(
             long index, List<Allocation> changed, List<JobVersion> versions, List<String> ids, List<String> heldBack) {}
 
-    /** What an answer is made from: one consistent view of the cluster. */
-    public interface View {
-        long index();
-
-        long modifyIndex(Allocation allocation);
-
-        @Nullable
-        JobVersion version(VersionRef ref);
-
-        /** On any node. */
-        @Nullable
-        Allocation allocation(String id);
-    }
-
-    public Answer answer(Collection<Allocation> onNode, View view) {
+    public Answer answer(Node node, ClusterState view) {
+        Collection<Allocation> onNode = node.allocations().values();
         List<Allocation> changed = onNode.stream()
-                .filter(allocation -> view.modifyIndex(allocation) > afterIndex)
+                .filter(allocation -> view.indexOf(Table.ALLOCATION_ORDER.row(allocation.id())) > afterIndex)
                 .toList();
         Set<String> sent = new HashSet<>(knownVersions);
         List<JobVersion> versions = new ArrayList<>();
@@ -68,7 +57,7 @@ public record AwaitAllocations(long afterIndex, List<String> knownVersions, Dura
                         .toList());
     }
 
-    private static boolean isHeldBack(Allocation allocation, View view) {
+    private static boolean isHeldBack(Allocation allocation, ClusterState view) {
         String previousId = allocation.placement().previous();
         if (previousId == null || !allocation.isLive() || allocation.clientStatus() != ClientStatus.PENDING) {
             return false;

@@ -62,13 +62,17 @@ public final class RawExecDriver implements Driver {
         environment.keySet().removeIf(config::denies);
         Supervisor supervisor = new Supervisor(launch.run());
         ProcessId process = supervisor.start(launch, command, environment, folder, config.oomScoreAdjust());
-        return new SupervisedTask(supervisor, process, exits, sweeper);
+        return new SupervisedTask(supervisor, process, true, exits, sweeper);
     }
 
     @Override
     public Optional<TaskHandle> recover(Run run) {
         Supervisor supervisor = new Supervisor(run);
-        return supervisor.process().map(process -> new SupervisedTask(supervisor, process, exits, sweeper));
+        return supervisor.process().map(process -> {
+            boolean alive = process.isAlive()
+                    || supervisor.task().filter(ProcessId::isAlive).isPresent();
+            return new SupervisedTask(supervisor, process, alive, exits, sweeper);
+        });
     }
 
     /** Looks in the task's {@code local} folder, then in its own folder, then on its {@code PATH}. */

@@ -29,11 +29,10 @@ final class SupervisedTask implements TaskHandle {
 
     private final CompletableFuture<Exit> exit;
 
-    SupervisedTask(Supervisor supervisor, ProcessId process, ExitWatcher exits, Sweeper sweeper) {
+    SupervisedTask(Supervisor supervisor, ProcessId process, boolean seenAlive, ExitWatcher exits, Sweeper sweeper) {
         this.supervisor = supervisor;
         this.process = process;
-        seenAlive = ProcessStat.of(process.pid()).map(ProcessStat::id).equals(Optional.of(process))
-                || supervisor.task().filter(ProcessId::isAlive).isPresent();
+        this.seenAlive = seenAlive;
         exit = exits.watch(process)
                 // A task whose supervisor was killed runs on, though its exit code will be unknown.
                 .thenCompose(gone -> exits.watch(supervisor.task().orElse(gone)))
