@@ -52,6 +52,7 @@ class JobReviewTest {
             | count = 9;scaling {;min = 1;max = 5;} | | count of 9 is not from 1 to 5
             | network {;port "a" { static = 70000 };} | | network[0].port["a"].static: must be from 0 to 65535
             | network {;port "a" { static = 80 };port "b" { static = 80 };} | | 80 is already taken by port "a"
+            | network {;port "a" {};};network {;port "a" {};} | | network: "a" is defined more than once
             | task "a/b" { driver = "x" } | | must not hold slashes
             | | resources { memory = 9 } | task["main"].resources.memory: must be at least 10, not 9
             | | resources {;cpu = 1;cores = 1;} | cannot be set together with cores

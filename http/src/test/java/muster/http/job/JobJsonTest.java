@@ -8,13 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import muster.hcl.eval.Inputs;
-import muster.hcl.job.JobFile;
-import muster.hcl.source.Source;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.check.InvalidJobException;
@@ -76,7 +72,7 @@ class JobJsonTest {
 
     @Test
     void aJobMeansTheSameInEachOfItsForms() throws IOException {
-        Draft<JobSpec> draft = everything();
+        Draft<JobSpec> draft = SampleFile.draft();
         JobSpec job = JobReview.unchecked(draft);
 
         for (JsonNode form : List.of(JobJson.parsed(draft, false), JobJson.parsed(draft, true), JobJson.write(job))) {
@@ -112,9 +108,8 @@ class JobJsonTest {
             /TaskGroups/0/Tasks/0/Artifacts/0/RelativeDest | null        | "local/"     | "local/"
             /TaskGroups/0/Tasks/1/Identity/Name            |             |              | "default"
             """)
-    void showsAFieldAsWrittenAsCanonicalAndAsStored(String pointer, String written, String canonical, String stored)
-            throws IOException {
-        Draft<JobSpec> draft = everything();
+    void showsAFieldAsWrittenAsCanonicalAndAsStored(String pointer, String written, String canonical, String stored) {
+        Draft<JobSpec> draft = SampleFile.draft();
 
         assertThat(Stream.of(
                                 JobJson.parsed(draft, false),
@@ -124,12 +119,5 @@ class JobJsonTest {
                                 ? null
                                 : form.at(pointer).toString()))
                 .containsExactly(written, canonical, stored);
-    }
-
-    private static Draft<JobSpec> everything() throws IOException {
-        try (InputStream file = JobJsonTest.class.getResourceAsStream("/jobs/everything.nomad.hcl")) {
-            return JobFile.read(Source.decode("everything.nomad.hcl", file.readAllBytes()), Inputs.none())
-                    .draft();
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.JobType;
@@ -58,21 +59,21 @@ final class GroupRules {
 
     private static void networks(Place<GroupSpec> at) {
         List<Network> networks = at.value().networks();
-        at.require(networks.size() <= 1, GroupSpec::networks, "a group may have only one network block");
+
         at.each(GroupSpec::networks, GroupRules::network);
-        Set<String> shared = networks.stream()
-                .flatMap(network -> network.ports().stream())
-                .map(Port::label)
-                .collect(Collectors.toSet());
+        at.distinct(GroupSpec::networks, portLabels(networks));
+        Set<String> shared = portLabels(networks).collect(Collectors.toSet());
         at.each(
                 GroupSpec::tasks,
-                task -> task.value().resources().networks().stream()
-                        .flatMap(network -> network.ports().stream())
-                        .map(Port::label)
+                task -> portLabels(task.value().resources().networks())
                         .filter(shared::contains)
                         .forEach(label -> task.error(
                                 TaskSpec::resources,
                                 "port " + Wording.quote(label) + " is also in the group's network")));
+    }
+
+    static Stream<String> portLabels(List<Network> networks) {
+        return networks.stream().flatMap(network -> network.ports().stream()).map(Port::label);
     }
 
     static void network(Place<Network> at) {
@@ -80,7 +81,7 @@ final class GroupRules {
         if (!network.mode().isEmpty() && !network.mode().startsWith("cni/")) {
             at.oneOf(Network::mode, List.of("host", "bridge", "none"));
         }
-        at.distinct(Network::dynamicPorts, network.ports().stream().map(Port::label));
+
         at.each(Network::dynamicPorts, GroupRules::port);
         Map<String, String> holders = new HashMap<>();
         at.each(Network::reservedPorts, place -> {

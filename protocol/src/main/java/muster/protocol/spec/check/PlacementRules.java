@@ -37,8 +37,13 @@ final class PlacementRules {
                     MATCHING.stream(), Stream.of("distinct_hosts", "distinct_property"))
             .toList();
 
-    private static final List<String> NODE_PROPERTIES =
-            List.of("${node.unique.id}", "${node.unique.name}", "${node.datacenter}", "${node.class}", "${node.pool}");
+    private static final List<String> NODE_PROPERTIES = List.of(
+            "${node.unique.id}",
+            "${node.unique.name}",
+            "${node.datacenter}",
+            "${node.class}",
+            "${node.pool}",
+            "${node.region}");
 
     private PlacementRules() {}
 

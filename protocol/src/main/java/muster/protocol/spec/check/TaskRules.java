@@ -108,6 +108,7 @@ final class TaskRules {
         at.between(Resources::secretsMb, 0, Math.max(0, resources.memoryMb()));
 
         at.each(Resources::networks, GroupRules::network);
+        at.distinct(Resources::networks, GroupRules.portLabels(resources.networks()));
     }
 
     private static void logs(Place<LogConfig> at, EphemeralDisk disk) {

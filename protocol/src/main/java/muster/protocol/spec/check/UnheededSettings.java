@@ -70,6 +70,10 @@ final class UnheededSettings {
             }
             warn(resources, Resources::diskMb, "a group reserves disk, with the size of its ephemeral_disk");
             warn(resources, Resources::secretsMb, "the secrets directory has no size of its own");
+            if (resources.isSet(Resources::memoryMaxMb)) {
+                resources.warn(
+                        Resources::memoryMaxMb, "is not enforced: the task only sees it as NOMAD_MEMORY_MAX_LIMIT");
+            }
             warn(resources, Resources::iops, "disk operations are not reserved");
             resources.each(Resources::networks, UnheededSettings::network);
         });
