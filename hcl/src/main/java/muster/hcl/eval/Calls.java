@@ -1,14 +1,14 @@
 package muster.hcl.eval;
 
-import muster.hcl.function.Arguments;
-import muster.hcl.function.Builtin;
-import muster.hcl.function.Functions;
-import muster.hcl.value.Conversion;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.syntax.Expression;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import muster.hcl.function.Arguments;
+import muster.hcl.function.Builtin;
+import muster.hcl.function.Functions;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.syntax.Expression;
+import muster.hcl.value.Conversion;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -23,7 +23,9 @@ final class Calls {
     static Value call(Expression.Call call, Scope scope) {
         return switch (call.function()) {
             case "try" -> firstThatWorks(unevaluated(call, 1, Integer.MAX_VALUE), scope);
-            case "can" -> Value.of(Evaluator.attempt(unevaluated(call, 1, 1).get(0), scope).isPresent());
+            case "can" ->
+                Value.of(
+                        Evaluator.attempt(unevaluated(call, 1, 1).get(0), scope).isPresent());
             case "convert" -> convert(unevaluated(call, 2, 2), scope);
             default -> ordinary(call, scope);
         };
@@ -37,13 +39,16 @@ final class Calls {
             scope.budget().spend(expanded.size());
             values.addAll(expanded);
         }
-        return function.call(new Arguments(values, scope.budget(), scope.environment().files()));
+        return function.call(
+                new Arguments(values, scope.budget(), scope.environment().files()));
     }
 
     private static ValueException unknown(String name, Scope scope) {
-        List<String> known = Stream.concat(Functions.names().stream(), SPECIAL.stream()).toList();
+        List<String> known =
+                Stream.concat(Functions.names().stream(), SPECIAL.stream()).toList();
         return new ValueException(
-                "There is no function named " + Diagnostic.quote(name) + ".", scope.budget().didYouMean(name, known));
+                "There is no function named " + Diagnostic.quote(name) + ".",
+                scope.budget().didYouMean(name, known));
     }
 
     private static List<Expression> unevaluated(Expression.Call call, int fewest, int most) {

@@ -1,16 +1,16 @@
 package muster.hcl.eval;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import muster.hcl.syntax.Attribute;
 import muster.hcl.syntax.Block;
 import muster.hcl.syntax.Body;
+import muster.hcl.syntax.Expression;
 import muster.hcl.value.Budget;
 import muster.hcl.value.Elements;
-import muster.hcl.syntax.Expression;
-import java.util.List;
-import java.util.Map;
 import muster.hcl.value.Mapping;
-import java.util.Optional;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -40,10 +40,15 @@ final class DynamicBlocks {
     /** A block inside a generated one is decoded many times over, so each costs what its names will. */
     private static ScopedBlock paidFor(Block block, Scope scope) {
         Budget budget = scope.budget();
-        budget.spend(STEPS_PER_BLOCK + (long) block.labels().size() + block.body().blocks().size());
+        budget.spend(STEPS_PER_BLOCK
+                + (long) block.labels().size()
+                + block.body().blocks().size());
         budget.spendOnText(block.type().length());
         block.labels().forEach(label -> budget.spendOnText(label.length()));
-        block.body().attributes().forEach(each -> budget.spendOnText(Value.BASE_WEIGHT + (long) each.name().length()));
+        block.body()
+                .attributes()
+                .forEach(each -> budget.spendOnText(
+                        Value.BASE_WEIGHT + (long) each.name().length()));
         return new ScopedBlock(block, scope);
     }
 
@@ -53,17 +58,20 @@ final class DynamicBlocks {
         Shapes.allowBlocks(dynamic.body(), List.of(CONTENT));
         String type = dynamic.labels().get(0);
         Body content = content(dynamic);
-        String iterator = dynamic.body().attribute("iterator").map(DynamicBlocks::iteratorName).orElse(type);
+        String iterator = dynamic.body()
+                .attribute("iterator")
+                .map(DynamicBlocks::iteratorName)
+                .orElse(type);
         Optional<Attribute> labels = dynamic.body().attribute("labels");
-        Value collection = Evaluator.evaluate(
-                Shapes.required(dynamic, "for_each"), scope, value -> {
-                    if (value.depth() == 0) {
-                        throw value.unsuitable("a list or a map");
-                    }
-                    return value;
-                });
+        Value collection = Evaluator.evaluate(Shapes.required(dynamic, "for_each"), scope, value -> {
+            if (value.depth() == 0) {
+                throw value.unsuitable("a list or a map");
+            }
+            return value;
+        });
         Elements.forEach(collection, (key, value) -> {
-            Scope inner = scope.with(iterator, Mapping.object(Map.of("key", scope.budget().spendOn(key), "value", value)));
+            Scope inner = scope.with(
+                    iterator, Mapping.object(Map.of("key", scope.budget().spendOn(key), "value", value)));
             List<String> names = labels.map(given -> inner.evaluate(given.expression(), DynamicBlocks::strings))
                     .orElse(List.of());
             blocks.add(paidFor(new Block(type, names, content, dynamic.range()), inner));

@@ -1,13 +1,12 @@
 package muster.hcl.eval;
 
-import muster.hcl.function.FileAccess;
-import muster.hcl.value.Budget;
 import java.util.Map;
 import java.util.Optional;
+import muster.hcl.function.FileAccess;
+import muster.hcl.value.Budget;
 
 /** What all the scopes of one file share. */
-record Environment(
-        Map<String, Namespace> namespaces, Unknowns unknowns, Optional<FileAccess> files, Budget budget) {
+record Environment(Map<String, Namespace> namespaces, Unknowns unknowns, Optional<FileAccess> files, Budget budget) {
     /** What becomes of a name that nothing defines. */
     enum Unknowns {
         REFUSED,

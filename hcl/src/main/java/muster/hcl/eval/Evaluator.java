@@ -1,16 +1,16 @@
 package muster.hcl.eval;
 
 import java.util.ArrayList;
-import muster.hcl.value.BoundedText;
-import muster.hcl.value.Conversion;
-import muster.hcl.syntax.Expression;
-import java.util.function.Function;
 import java.util.HashMap;
-import muster.hcl.source.HclException;
 import java.util.List;
 import java.util.Map;
-import muster.hcl.value.Mapping;
 import java.util.Optional;
+import java.util.function.Function;
+import muster.hcl.source.HclException;
+import muster.hcl.syntax.Expression;
+import muster.hcl.value.BoundedText;
+import muster.hcl.value.Conversion;
+import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
@@ -41,7 +41,8 @@ final class Evaluator {
 
     /** Evaluates to a string, paying for its length. */
     static String text(Expression expression, Scope scope) {
-        return evaluate(expression, scope, value -> scope.budget().spendOn(value).asString());
+        return evaluate(
+                expression, scope, value -> scope.budget().spendOn(value).asString());
     }
 
     /** Evaluates where a mistake is no failure. Running out of budget still is. */
@@ -126,8 +127,10 @@ final class Evaluator {
         try {
             return other.isEmpty()
                     ? chosen
-                    : Conversion.unify(List.of(chosen, other.get()), scope.budget()).get(0);
+                    : Conversion.unify(List.of(chosen, other.get()), scope.budget())
+                            .get(0);
         } catch (ValueException e) {
+            scope.budget().check();
             throw e.within("The two results of this condition differ in type.");
         }
     }

@@ -1,28 +1,24 @@
 package muster.hcl.eval;
 
-import muster.hcl.value.Conversion;
+import java.util.List;
 import muster.hcl.source.Diagnostic;
-import muster.hcl.syntax.Hcl;
 import muster.hcl.source.HclException;
 import muster.hcl.source.Source;
+import muster.hcl.source.SourceRange;
 import muster.hcl.syntax.Attribute;
 import muster.hcl.syntax.Block;
 import muster.hcl.syntax.Body;
 import muster.hcl.syntax.Expression;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import muster.hcl.source.SourceRange;
+import muster.hcl.syntax.Hcl;
+import muster.hcl.value.Conversion;
 import muster.hcl.value.Type;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import org.jspecify.annotations.Nullable;
 
 /** A declared variable. */
 record InputVariable(
-        String name,
-        @Nullable Type type,
-        @Nullable Expression fallback,
-        List<Block> validations,
-        SourceRange range) {
+        String name, @Nullable Type type, @Nullable Expression fallback, List<Block> validations, SourceRange range) {
 
     /** {@code variable "name" { ... }}. */
     static InputVariable declared(Block block, Scope constants) {
@@ -39,7 +35,9 @@ record InputVariable(
         try {
             return new InputVariable(
                     block.labels().get(0),
-                    body.attribute("type").map(given -> TypeExpressions.read(given.expression(), constants)).orElse(null),
+                    body.attribute("type")
+                            .map(given -> TypeExpressions.read(given.expression(), constants))
+                            .orElse(null),
                     body.attribute("default").map(Attribute::expression).orElse(null),
                     body.blocks(),
                     block.range());
@@ -53,9 +51,10 @@ record InputVariable(
         return new InputVariable(attribute.name(), null, attribute.expression(), List.of(), attribute.range());
     }
 
-    /** The text of {@code -var} or the environment is taken as it is, unless the variable holds a collection. */
+    /** The text of {@code -var} or the environment is taken as it is for a string or a number, else as an expression. */
     Expression given(Source text, Scope constants) {
-        if (effectiveType(constants) instanceof Type.Primitive) {
+        Type wanted = effectiveType(constants);
+        if (wanted == Type.Primitive.STRING || wanted == Type.Primitive.NUMBER || (type == null && fallback == null)) {
             SourceRange whole = text.range(0, text.text().length());
             try {
                 return new Expression.Literal(Value.of(text.text()), whole);

@@ -1,32 +1,33 @@
 package muster.hcl.eval;
 
-import java.util.ArrayList;
-import muster.hcl.syntax.Attribute;
-import muster.hcl.syntax.Body;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.syntax.Expression;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashMap;
-import muster.hcl.syntax.Hcl;
-import muster.hcl.source.HclException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.source.HclException;
 import muster.hcl.source.Source;
 import muster.hcl.source.SourceRange;
+import muster.hcl.syntax.Attribute;
+import muster.hcl.syntax.Body;
+import muster.hcl.syntax.Expression;
+import muster.hcl.syntax.Hcl;
 import muster.hcl.value.Value;
-import static java.util.Objects.requireNonNullElse;
 
 /** Declares the variables of a file and settles which value each one gets. */
 final class InputVariables {
-    private static final int MOST_WARNINGS = 20;
-
+    private final Inputs inputs;
     private final Scope constants;
     private final Map<String, InputVariable> declared = new LinkedHashMap<>();
     private final Map<String, Expression> given = new HashMap<>();
-    private final List<Diagnostic> warnings = new ArrayList<>();
+    private final Warnings warnings;
 
-    InputVariables(Scope constants) {
+    InputVariables(Inputs inputs, Scope constants, Warnings warnings) {
+        this.inputs = inputs;
         this.constants = constants;
+        this.warnings = warnings;
     }
 
     void declare(InputVariable variable) {
@@ -34,12 +35,14 @@ final class InputVariables {
         if (earlier != null) {
             throw variable.range()
                     .error("The variable %s is already declared on line %d."
-                            .formatted(Diagnostic.quote(variable.name()), earlier.range().line()));
+                            .formatted(
+                                    Diagnostic.quote(variable.name()),
+                                    earlier.range().line()));
         }
     }
 
     /** Takes the given values from the weakest source to the strongest. */
-    void assign(Inputs inputs) {
+    void assign() {
         inputs.environmentVariables().forEach((name, text) -> {
             // The environment is shared by many jobs, so a name that this one lacks is no mistake.
             if (declared.containsKey(name)) {
@@ -47,7 +50,7 @@ final class InputVariables {
             }
         });
         for (Source file : inputs.variableFiles()) {
-            assignFile(Hcl.isJson(file) ? Hcl.parseConfig(file) : Hcl.parse(file), inputs.strict());
+            assignFile(Hcl.isJson(file) ? Hcl.parseConfig(file) : Hcl.parse(file));
         }
         inputs.variables().forEach((name, text) -> assignText(name, Source.of("-var " + name, text)));
     }
@@ -65,10 +68,6 @@ final class InputVariables {
         declared.values().forEach(variable -> variable.validate(origin(variable).range(), scope));
     }
 
-    List<Diagnostic> warnings() {
-        return List.copyOf(warnings);
-    }
-
     private Expression origin(InputVariable variable) {
         Expression origin = given.getOrDefault(variable.name(), variable.fallback());
         if (origin == null) {
@@ -80,22 +79,28 @@ final class InputVariables {
     private void assignText(String name, Source text) {
         InputVariable variable = declared.get(name);
         if (variable == null) {
-            throw new HclException(undeclared(name, text.range(0, 0)));
+            reportUndeclared(name, text.range(0, 0));
+        } else {
+            given.put(name, variable.given(text, constants));
         }
-        given.put(name, variable.given(text, constants));
     }
 
-    private void assignFile(Body file, boolean strict) {
+    private void assignFile(Body file) {
         Shapes.allowBlocks(file, List.of());
         for (Attribute attribute : file.attributes()) {
             if (declared.containsKey(attribute.name())) {
                 given.put(attribute.name(), attribute.expression());
-            } else if (strict) {
-                throw new HclException(undeclared(attribute.name(), attribute.range()));
-            } else if (warnings.size() < MOST_WARNINGS) {
-                warnings.add(undeclared(attribute.name(), attribute.range()));
+            } else {
+                reportUndeclared(attribute.name(), attribute.range());
             }
         }
+    }
+
+    private void reportUndeclared(String name, SourceRange range) {
+        if (inputs.strict()) {
+            throw new HclException(undeclared(name, range));
+        }
+        warnings.add(() -> undeclared(name, range));
     }
 
     private Diagnostic undeclared(String name, SourceRange range) {

@@ -1,18 +1,18 @@
 package muster.hcl.eval;
 
-import muster.hcl.function.FileAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import muster.hcl.source.Source;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import muster.hcl.function.FileAccess;
+import muster.hcl.source.Source;
 
 /**
  * What a file is given from outside. For one variable, {@code variables} beats the variable files, a later file
  * beats an earlier one, and all beat the environment.
  *
- * @param strict whether a value in a variable file that no variable declares is an error rather than a warning
+ * @param strict whether a value given for a variable that is not declared is an error rather than a warning
  */
 public record Inputs(
         Map<String, String> variables,
@@ -34,7 +34,8 @@ public record Inputs(
 
     /** Adds a file of {@code name = value} lines, or a JSON object. */
     public Inputs withVariableFile(Source file) {
-        List<Source> all = Stream.concat(variableFiles.stream(), Stream.of(file)).toList();
+        List<Source> all =
+                Stream.concat(variableFiles.stream(), Stream.of(file)).toList();
         return new Inputs(variables, all, environmentVariables, files, strict);
     }
 

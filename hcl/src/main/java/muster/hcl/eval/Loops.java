@@ -1,18 +1,18 @@
 package muster.hcl.eval;
 
 import java.util.ArrayList;
-import muster.hcl.value.BoundedText;
-import java.util.function.Consumer;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.value.Elements;
-import muster.hcl.syntax.Expression;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.syntax.Expression;
+import muster.hcl.value.BoundedText;
+import muster.hcl.value.Elements;
 import muster.hcl.value.Mapping;
-import org.jspecify.annotations.Nullable;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The expressions that visit each element of a collection. */
 final class Loops {

@@ -1,16 +1,16 @@
 package muster.hcl.eval;
 
-import muster.hcl.value.Budget;
-import java.util.stream.Collectors;
-import muster.hcl.source.Diagnostic;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import muster.hcl.value.Mapping;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.value.Budget;
+import muster.hcl.value.Mapping;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -27,9 +27,13 @@ final class Namespace {
         this.budget = budget;
     }
 
-    /** A later definition of a name replaces an earlier one. */
+    /** Keeps the first definition of a name. */
     void define(String name, Supplier<Value> definition) {
-        definitions.put(name, definition);
+        definitions.putIfAbsent(name, definition);
+    }
+
+    void replace(String name, Value value) {
+        values.put(name, value);
     }
 
     Value get(String name) {
@@ -53,10 +57,6 @@ final class Namespace {
         } finally {
             underway.remove(name);
         }
-    }
-
-    void resolveAll() {
-        definitions.keySet().forEach(this::get);
     }
 
     /** The whole namespace as one object, less whatever is asking for it. */

@@ -1,13 +1,13 @@
 package muster.hcl.eval;
 
-import java.math.RoundingMode;
 import java.math.BigDecimal;
-import muster.hcl.value.Budget;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import muster.hcl.source.Diagnostic;
 import muster.hcl.syntax.Expression;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import java.math.MathContext;
 
 /** The binary operators. Both sides are always evaluated. */
 final class Operators {
@@ -42,7 +42,8 @@ final class Operators {
         if (Traversals.isDeferred(operand, scope)) {
             throw operand.range()
                     .error(
-                            Diagnostic.quote(operand.range().text()) + " is not a variable or a local, so it is no number.",
+                            Diagnostic.quote(operand.range().text())
+                                    + " is not a variable or a local, so it is no number.",
                             "If this is meant for a shell, write \"$${\" in place of \"${\".");
         }
         return Evaluator.evaluate(operand, scope, value -> {

@@ -1,16 +1,16 @@
 package muster.hcl.eval;
 
-import muster.hcl.syntax.Body;
-import muster.hcl.value.Budget;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.syntax.Expression;
-import java.util.function.Function;
-import org.pcollections.HashTreePMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.pcollections.PMap;
+import java.util.function.Function;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.syntax.Body;
+import muster.hcl.syntax.Expression;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 
 /**
  * The names that expressions can see at one place in a file. All the scopes of a file draw on one budget, so they
@@ -65,7 +65,8 @@ public final class Scope {
     }
 
     /** The namespace that an expression names, unless a loop has taken that name. */
-    @Nullable Namespace namespace(Expression expression) {
+    @Nullable
+    Namespace namespace(Expression expression) {
         return expression instanceof Expression.Name name && !bound.containsKey(name.name())
                 ? environment.namespaces().get(name.name())
                 : null;

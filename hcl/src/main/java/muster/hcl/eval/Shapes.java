@@ -1,12 +1,13 @@
 package muster.hcl.eval;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import muster.hcl.source.Diagnostic;
 import muster.hcl.syntax.Attribute;
 import muster.hcl.syntax.Block;
 import muster.hcl.syntax.Body;
-import muster.hcl.source.Diagnostic;
 import muster.hcl.syntax.Expression;
-import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 
 /** Checks on the form of the blocks that the language itself defines. */
 final class Shapes {
@@ -25,9 +26,11 @@ final class Shapes {
     static void allowArguments(Block block, List<String> known) {
         for (Attribute attribute : block.body().attributes()) {
             if (!known.contains(attribute.name())) {
-                throw attribute.range()
+                throw attribute
+                        .range()
                         .error(
-                                "A %s block has no argument %s.".formatted(block.type(), Diagnostic.quote(attribute.name())),
+                                "A %s block has no argument %s."
+                                        .formatted(block.type(), Diagnostic.quote(attribute.name())),
                                 requireNonNullElse(
                                         Diagnostic.didYouMean(attribute.name(), known),
                                         "It takes " + String.join(", ", known) + "."));
@@ -51,7 +54,8 @@ final class Shapes {
     static Expression required(Block block, String name) {
         return block.body()
                 .attribute(name)
-                .orElseThrow(() -> block.range().error("This %s block needs the argument \"%s\".".formatted(block.type(), name)))
+                .orElseThrow(() ->
+                        block.range().error("This %s block needs the argument \"%s\".".formatted(block.type(), name)))
                 .expression();
     }
 }

@@ -1,11 +1,11 @@
 package muster.hcl.eval;
 
 import muster.hcl.source.Diagnostic;
-import muster.hcl.value.Elements;
-import muster.hcl.syntax.Expression;
 import muster.hcl.source.Limits;
-import muster.hcl.syntax.References;
 import muster.hcl.source.SourceRange;
+import muster.hcl.syntax.Expression;
+import muster.hcl.syntax.References;
+import muster.hcl.value.Elements;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -20,7 +20,8 @@ final class Traversals {
         }
         if (isDeferred(target, scope)) {
             throw new ValueException(
-                    Diagnostic.quote(target.range().text()) + " is known only at run time, so its key cannot be computed.",
+                    Diagnostic.quote(target.range().text())
+                            + " is known only at run time, so its key cannot be computed.",
                     "Build the reference as text, as in \"$${meta.${var.key}}\".");
         }
         return Elements.at(Evaluator.evaluate(target, scope), key, scope.budget());

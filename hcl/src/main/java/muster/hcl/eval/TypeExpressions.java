@@ -1,13 +1,13 @@
 package muster.hcl.eval;
 
-import muster.hcl.function.Builtin;
-import muster.hcl.value.Conversion;
-import muster.hcl.syntax.Expression;
-import muster.hcl.source.HclException;
 import java.util.List;
-import muster.hcl.value.Sequence;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import muster.hcl.function.Builtin;
+import muster.hcl.source.HclException;
+import muster.hcl.syntax.Expression;
+import muster.hcl.value.Conversion;
+import muster.hcl.value.Sequence;
 import muster.hcl.value.Type;
 import muster.hcl.value.Value;
 
@@ -44,7 +44,8 @@ final class TypeExpressions {
         if (!(argument instanceof Expression.Tuple tuple)) {
             throw argument.range().error("A tuple type lists its elements.", "Write tuple([string, number]).");
         }
-        return new Type.TupleOf(tuple.items().stream().map(item -> read(item, scope)).toList());
+        return new Type.TupleOf(
+                tuple.items().stream().map(item -> read(item, scope)).toList());
     }
 
     private static Type object(Expression argument, Scope scope) {
@@ -55,14 +56,18 @@ final class TypeExpressions {
         SortedMap<String, Value> defaults = new TreeMap<>();
         for (Expression.Member member : object.members()) {
             String name = Evaluator.text(member.key(), scope);
-            if (member.value() instanceof Expression.Call call && call.function().equals("optional")) {
+            if (member.value() instanceof Expression.Call call
+                    && call.function().equals("optional")) {
                 List<Expression> arguments = call.arguments();
                 Builtin.checkCount("optional", arguments.size(), 1, 2);
                 Type type = read(arguments.get(0), scope);
                 attributes.put(name, type);
-                defaults.put(name, arguments.size() == 1
-                        ? Value.NULL
-                        : scope.evaluate(arguments.get(1), value -> Conversion.convert(value, type, scope.budget())));
+                defaults.put(
+                        name,
+                        arguments.size() == 1
+                                ? Value.NULL
+                                : scope.evaluate(
+                                        arguments.get(1), value -> Conversion.convert(value, type, scope.budget())));
             } else {
                 attributes.put(name, read(member.value(), scope));
             }
@@ -71,7 +76,8 @@ final class TypeExpressions {
     }
 
     private static HclException notAType(Expression expression) {
-        return expression.range()
+        return expression
+                .range()
                 .error(
                         "This is not a type.",
                         "Write, without quotes: string, number, bool, any, list(T), set(T), map(T), tuple([T])"

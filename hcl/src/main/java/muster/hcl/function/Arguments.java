@@ -1,15 +1,15 @@
 package muster.hcl.function;
 
 import java.math.BigDecimal;
-import muster.hcl.value.Budget;
 import java.util.Collection;
-import muster.hcl.value.Conversion;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import muster.hcl.value.Budget;
+import muster.hcl.value.Conversion;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 

@@ -1,9 +1,9 @@
 package muster.hcl.function;
 
 import java.util.function.BinaryOperator;
-import muster.hcl.value.Budget;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 

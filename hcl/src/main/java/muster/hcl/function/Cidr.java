@@ -1,15 +1,15 @@
 package muster.hcl.function;
 
 import java.math.BigInteger;
-import java.util.stream.Collectors;
-import muster.hcl.source.Diagnostic;
 import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import muster.hcl.value.ValueException;
 import java.net.UnknownHostException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.value.ValueException;
 
 /** An IPv4 or IPv6 network: addresses of {@code bits} bits that share the first {@code prefix} with {@code first}. */
 record Cidr(BigInteger first, int prefix, int bits) {
@@ -38,7 +38,8 @@ record Cidr(BigInteger first, int prefix, int bits) {
         long address = 0;
         for (int group = 1; group <= 4; group++) {
             int octet = Integer.parseInt(parts.group(group));
-            if (octet > 0xFF) {
+            // Some tools read a leading zero as octal.
+            if (octet > 0xFF || !parts.group(group).equals(Integer.toString(octet))) {
                 return Optional.empty();
             }
             address = (address << 8) | octet;
@@ -55,7 +56,8 @@ record Cidr(BigInteger first, int prefix, int bits) {
             // The brackets make it a literal, which is never looked up.
             byte[] bytes = InetAddress.getByName("[" + parts.group(1) + "]").getAddress();
             BigInteger mapped = bytes.length == 4 ? BigInteger.valueOf(0xFFFFL << V4_BITS) : BigInteger.ZERO;
-            return Optional.of(new Cidr(new BigInteger(1, bytes).or(mapped), Integer.parseInt(parts.group(2)), V6_BITS));
+            return Optional.of(
+                    new Cidr(new BigInteger(1, bytes).or(mapped), Integer.parseInt(parts.group(2)), V6_BITS));
         } catch (UnknownHostException e) {
             return Optional.empty();
         }
@@ -91,7 +93,8 @@ record Cidr(BigInteger first, int prefix, int bits) {
             int at = full.indexOf(run);
             if (at >= 0) {
                 int end = at + run.length();
-                return full.substring(Math.min(1, at), at) + "::" + full.substring(end, Math.max(end, full.length() - 1));
+                return full.substring(Math.min(1, at), at) + "::"
+                        + full.substring(end, Math.max(end, full.length() - 1));
             }
         }
         return full.substring(1, full.length() - 1);

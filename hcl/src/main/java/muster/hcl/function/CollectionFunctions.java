@@ -3,17 +3,17 @@ package muster.hcl.function;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import muster.hcl.value.Conversion;
-import muster.hcl.value.Elements;
-import muster.hcl.value.Graphemes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import muster.hcl.value.Mapping;
-import muster.hcl.value.Sequence;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
+import muster.hcl.value.Conversion;
+import muster.hcl.value.Elements;
+import muster.hcl.value.Graphemes;
+import muster.hcl.value.Mapping;
+import muster.hcl.value.Sequence;
 import muster.hcl.value.Type;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
@@ -29,7 +29,8 @@ final class CollectionFunctions {
                 Builtin.of("index", 2, arguments -> Elements.at(arguments.get(0), arguments.get(1), arguments.budget()))
                         .quick(),
                 Builtin.of("lookup", 3, CollectionFunctions::lookup).quick(),
-                Builtin.of("contains", 2, arguments -> Value.of(arguments.list(0).contains(arguments.get(1)))),
+                Builtin.of(
+                        "contains", 2, arguments -> Value.of(arguments.list(0).contains(arguments.get(1)))),
                 Builtin.atLeast("coalesce", 1, CollectionFunctions::coalesce),
                 Builtin.atLeast("coalescelist", 1, CollectionFunctions::coalesceList),
                 Builtin.of("compact", 1, CollectionFunctions::compact),
@@ -39,11 +40,24 @@ final class CollectionFunctions {
                 Builtin.of("chunklist", 2, CollectionFunctions::chunks),
                 Builtin.of("slice", 3, CollectionFunctions::slice),
                 Builtin.of("reverse", 1, CollectionFunctions::reverse),
-                Builtin.of("sort", 1, arguments -> Sequence.ofStrings(
-                        arguments.strings(0).stream().sorted(Graphemes.ORDER).toList())),
-                Builtin.of("keys", 1, arguments -> like(
-                        arguments.get(0), arguments.map(0).keySet().stream().map(Value::of).toList())),
-                Builtin.of("values", 1, arguments -> like(arguments.get(0), arguments.map(0).values())),
+                Builtin.of(
+                        "sort",
+                        1,
+                        arguments -> Sequence.ofStrings(arguments.strings(0).stream()
+                                .sorted(Graphemes.ORDER)
+                                .toList())),
+                Builtin.of(
+                        "keys",
+                        1,
+                        arguments -> like(
+                                arguments.get(0),
+                                arguments.map(0).keySet().stream()
+                                        .map(Value::of)
+                                        .toList())),
+                Builtin.of(
+                        "values",
+                        1,
+                        arguments -> like(arguments.get(0), arguments.map(0).values())),
                 Builtin.atLeast("merge", 0, CollectionFunctions::merge),
                 Builtin.of("zipmap", 2, CollectionFunctions::zip));
     }
@@ -63,7 +77,10 @@ final class CollectionFunctions {
         if (collection instanceof Value.Str) {
             throw new ValueException("A string is not a collection.", "Use strlen().");
         }
-        return Value.of(collection instanceof Mapping ? collection.asMap().size() : arguments.list(0).size());
+        return Value.of(
+                collection instanceof Mapping
+                        ? collection.asMap().size()
+                        : arguments.list(0).size());
     }
 
     private static Value element(Arguments arguments) {
@@ -84,7 +101,8 @@ final class CollectionFunctions {
         if (!isUniform(arguments.get(0)) || entries.isEmpty()) {
             return arguments.get(2);
         }
-        Type element = Type.of(arguments.budget().spendOn(entries.values().iterator().next()));
+        Type element =
+                Type.of(arguments.budget().spendOn(entries.values().iterator().next()));
         return element instanceof Type.Primitive
                 ? arguments.as(2, fallback -> Conversion.convert(fallback, element, arguments.budget()))
                 : arguments.get(2);
@@ -115,7 +133,9 @@ final class CollectionFunctions {
     }
 
     private static Value concat(Arguments arguments) {
-        List<Value> items = arguments.from(0, arguments::list).stream().flatMap(List::stream).toList();
+        List<Value> items = arguments.from(0, arguments::list).stream()
+                .flatMap(List::stream)
+                .toList();
         if (arguments.values().stream().allMatch(CollectionFunctions::isUniform)) {
             try {
                 return Sequence.list(arguments.unify(items));
@@ -129,7 +149,8 @@ final class CollectionFunctions {
 
     private static Value distinct(Arguments arguments) {
         Set<Value> seen = new TreeSet<>(ValueOrder.INSTANCE);
-        return Sequence.list(arguments.unify(arguments.list(0)).stream().filter(seen::add).toList());
+        return Sequence.list(
+                arguments.unify(arguments.list(0)).stream().filter(seen::add).toList());
     }
 
     private static List<Value> flatten(List<Value> items, List<Value> flat) {

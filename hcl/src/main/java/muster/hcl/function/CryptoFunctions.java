@@ -1,15 +1,15 @@
 package muster.hcl.function;
 
+import at.favre.lib.crypto.bcrypt.BCrypt;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import at.favre.lib.crypto.bcrypt.BCrypt;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 final class CryptoFunctions {
     private static final int DEFAULT_BCRYPT_COST = 10;
@@ -32,7 +32,8 @@ final class CryptoFunctions {
     }
 
     private static Builtin hash(String name, String algorithm) {
-        return Builtin.text(name, text -> HexFormat.of().formatHex(digest(algorithm).digest(EncodingFunctions.bytes(text))));
+        return Builtin.text(
+                name, text -> HexFormat.of().formatHex(digest(algorithm).digest(EncodingFunctions.bytes(text))));
     }
 
     private static MessageDigest digest(String algorithm) {

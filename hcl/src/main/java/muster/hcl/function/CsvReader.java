@@ -1,19 +1,20 @@
 package muster.hcl.function;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import muster.hcl.value.Budget;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
-import java.io.UncheckedIOException;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import static java.util.Objects.requireNonNullElse;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -36,7 +37,8 @@ final class CsvReader {
             records.forEachRemaining(record -> rows.add(budget.spendOn(row(names, record))));
             return Sequence.list(rows);
         } catch (IOException | UncheckedIOException e) {
-            throw new ValueException("The CSV is not valid: " + requireNonNullElse(e.getCause(), e).getMessage() + ".");
+            throw new ValueException("The CSV is not valid: "
+                    + requireNonNullElse(e.getCause(), e).getMessage() + ".");
         }
     }
 

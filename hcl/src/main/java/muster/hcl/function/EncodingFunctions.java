@@ -1,15 +1,15 @@
 package muster.hcl.function;
 
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
 import java.util.function.BiFunction;
 import muster.hcl.value.Budget;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.net.URLEncoder;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import java.nio.charset.CharacterCodingException;
 
 final class EncodingFunctions {
     private EncodingFunctions() {}
@@ -18,9 +18,11 @@ final class EncodingFunctions {
         return List.of(
                 Builtin.text("base64encode", text -> Base64.getEncoder().encodeToString(bytes(text))),
                 Builtin.text("base64decode", text -> utf8(fromBase64(text), "The decoded bytes are")),
-                Builtin.text("urlencode", text -> URLEncoder.encode(text, StandardCharsets.UTF_8)
-                        .replace("*", "%2A")
-                        .replace("%7E", "~")),
+                Builtin.text(
+                        "urlencode",
+                        text -> URLEncoder.encode(text, StandardCharsets.UTF_8)
+                                .replace("*", "%2A")
+                                .replace("%7E", "~")),
                 Builtin.of("jsonencode", 1, arguments -> Value.of(JsonCodec.encode(arguments.get(0)))),
                 Builtin.of("yamlencode", 1, arguments -> YamlWriter.encode(arguments.get(0), arguments.budget())),
                 decoder("jsondecode", (text, budget) -> JsonCodec.decode(text)),
@@ -51,7 +53,10 @@ final class EncodingFunctions {
 
     static String utf8(byte[] bytes, String subject) {
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
         } catch (CharacterCodingException e) {
             throw new ValueException(subject + " not valid UTF-8.");
         }

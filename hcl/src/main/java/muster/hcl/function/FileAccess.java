@@ -1,14 +1,16 @@
 package muster.hcl.function;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import muster.hcl.value.ValueException;
-import static java.util.Objects.requireNonNullElse;
 
 /** Permission for file functions to read this machine's files. The command line grants it; a server never does. */
 public record FileAccess(Path base, Path home) {
-    /** Relative paths start at {@code base}, the directory of the job file. */
+    /** Relative paths start at {@code base}. For a job file that is the working directory, as in Nomad. */
     public static FileAccess under(Path base) {
-        return new FileAccess(base, Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))));
+        return new FileAccess(
+                base, Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))));
     }
 
     String expandHome(String path) {

@@ -2,16 +2,16 @@ package muster.hcl.function;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import muster.hcl.value.Budget;
-import muster.hcl.value.Graphemes;
-import muster.hcl.source.Limits;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.OptionalInt;
+import muster.hcl.source.Limits;
+import muster.hcl.value.Budget;
+import muster.hcl.value.Graphemes;
 import muster.hcl.value.Sizes;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import java.math.MathContext;
-import java.math.RoundingMode;
 
 /** One verb of a format, such as {@code %-8.2f}. */
 record FormatVerb(char letter, String flags, int width, OptionalInt precision) {
@@ -30,14 +30,16 @@ record FormatVerb(char letter, String flags, int width, OptionalInt precision) {
             case 'q' -> padded(JsonCodec.encode(Value.of(shortened(value.asString()))));
             case 'b', 'o', 'd', 'x', 'X' -> whole(value.asWholeNumber(), budget);
             case 'e', 'E', 'f', 'g', 'G' -> fractional(value.asNumber(), budget);
-            default -> throw new ValueException(
-                    "%" + letter + " is not a verb.", "The verbs are v, t, s, q, b, o, d, x, X, e, E, f, g and G.");
+            default ->
+                throw new ValueException(
+                        "%" + letter + " is not a verb.", "The verbs are v, t, s, q, b, o, d, x, X, e, E, f, g and G.");
         };
     }
 
     private String natural(Value value) {
         if (!has('#') && value instanceof Value.Num) {
-            return (value.asNumber().signum() < 0 ? "-" : "") + general(value.asNumber().abs(), OptionalInt.empty());
+            return (value.asNumber().signum() < 0 ? "-" : "")
+                    + general(value.asNumber().abs(), OptionalInt.empty());
         }
         return !has('#') && value instanceof Value.Str ? value.asString() : JsonCodec.encode(value);
     }
@@ -86,14 +88,17 @@ record FormatVerb(char letter, String flags, int width, OptionalInt precision) {
     private static String scientific(BigDecimal magnitude, int decimals) {
         BigDecimal rounded = magnitude.round(new MathContext(decimals + 1, RoundingMode.HALF_EVEN));
         int exponent = exponent(rounded);
-        String mantissa = rounded.movePointLeft(exponent).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
+        String mantissa = rounded.movePointLeft(exponent)
+                .setScale(decimals, RoundingMode.HALF_EVEN)
+                .toPlainString();
         return mantissa + (exponent < 0 ? "e-" : "e+") + (Math.abs(exponent) < 10 ? "0" : "") + Math.abs(exponent);
     }
 
     /** Scientific notation for large and small exponents, plain otherwise, and never a trailing zero. */
     private static String general(BigDecimal magnitude, OptionalInt significant) {
         int digits = Math.max(1, significant.orElse(magnitude.precision()));
-        BigDecimal rounded = magnitude.round(new MathContext(digits, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+        BigDecimal rounded =
+                magnitude.round(new MathContext(digits, RoundingMode.HALF_EVEN)).stripTrailingZeros();
         int exponent = exponent(rounded);
         return exponent < -4 || exponent >= (significant.isPresent() ? digits : DEFAULT_DIGITS)
                 ? scientific(rounded, rounded.precision() - 1)

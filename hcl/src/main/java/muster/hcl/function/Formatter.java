@@ -1,13 +1,13 @@
 package muster.hcl.function;
 
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import muster.hcl.source.Diagnostic;
 import muster.hcl.value.BoundedText;
 import muster.hcl.value.Budget;
-import muster.hcl.source.Diagnostic;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.OptionalInt;
-import java.util.regex.Pattern;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;

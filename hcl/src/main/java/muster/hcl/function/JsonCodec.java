@@ -1,16 +1,16 @@
 package muster.hcl.function;
 
-import muster.hcl.value.BoundedText;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.syntax.Expression;
 import java.util.HashMap;
-import muster.hcl.syntax.Hcl;
-import muster.hcl.source.HclException;
 import java.util.HexFormat;
 import java.util.Map;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.source.HclException;
+import muster.hcl.source.Source;
+import muster.hcl.syntax.Expression;
+import muster.hcl.syntax.Hcl;
+import muster.hcl.value.BoundedText;
 import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
-import muster.hcl.source.Source;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -29,7 +29,8 @@ final class JsonCodec {
             return valueOf(Hcl.parseJson(Source.of("JSON", text)));
         } catch (HclException e) {
             Diagnostic first = e.diagnostics().get(0);
-            throw new ValueException("At character %d of the JSON: %s".formatted(first.range().start() + 1, first.problem()));
+            throw new ValueException(
+                    "At character %d of the JSON: %s".formatted(first.range().start() + 1, first.problem()));
         }
     }
 

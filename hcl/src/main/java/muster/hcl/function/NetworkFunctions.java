@@ -1,7 +1,7 @@
 package muster.hcl.function;
 
-import java.util.ArrayList;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;
@@ -15,7 +15,10 @@ final class NetworkFunctions {
     static List<Builtin> all() {
         return List.of(
                 Builtin.of("cidrhost", 2, NetworkFunctions::host),
-                Builtin.of("cidrnetmask", 1, arguments -> Value.of(network(arguments).mask())),
+                Builtin.of(
+                        "cidrnetmask",
+                        1,
+                        arguments -> Value.of(network(arguments).mask())),
                 Builtin.of("cidrsubnet", 3, NetworkFunctions::subnet),
                 Builtin.atLeast("cidrsubnets", 1, NetworkFunctions::subnets));
     }
@@ -40,7 +43,9 @@ final class NetworkFunctions {
         Cidr network = network(arguments);
         Cidr first = network.narrowed(arguments.natural(1));
         BigInteger number = arguments.as(2, Value::asWholeNumber);
-        return Value.of(within(network, first.movedTo(first.first().add(first.size().multiply(number)))).toString());
+        return Value.of(within(
+                        network, first.movedTo(first.first().add(first.size().multiply(number))))
+                .toString());
     }
 
     /** Consecutive subnets, each starting at the next address that suits its size. */

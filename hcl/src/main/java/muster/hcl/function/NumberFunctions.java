@@ -1,18 +1,18 @@
 package muster.hcl.function;
 
-import java.util.function.DoubleBinaryOperator;
-import java.util.ArrayList;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Collections;
-import muster.hcl.source.Limits;
-import java.util.List;
-import muster.hcl.value.Sequence;
-import java.util.function.UnaryOperator;
-import muster.hcl.value.Value;
-import muster.hcl.value.ValueException;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.UnaryOperator;
+import muster.hcl.source.Limits;
+import muster.hcl.value.Sequence;
+import muster.hcl.value.Value;
+import muster.hcl.value.ValueException;
 
 final class NumberFunctions {
     static final int LONGEST_RANGE = 1024;
@@ -44,7 +44,8 @@ final class NumberFunctions {
     private static Builtin floating(String name, DoubleBinaryOperator body) {
         return Builtin.of(name, 2, arguments -> {
             arguments.budget().spend(FLOAT_STEPS);
-            double result = body.applyAsDouble(arguments.number(0).doubleValue(), arguments.number(1).doubleValue());
+            double result = body.applyAsDouble(
+                    arguments.number(0).doubleValue(), arguments.number(1).doubleValue());
             if (!Double.isFinite(result)) {
                 throw new ValueException("The result is not a finite number.");
             }
@@ -89,7 +90,9 @@ final class NumberFunctions {
             throw new ValueException("The step does not lead from the start to the end.");
         }
         List<Value> numbers = new ArrayList<>();
-        for (BigDecimal next = start; end.compareTo(next) == step.signum(); next = next.add(step, Value.Num.PRECISION)) {
+        for (BigDecimal next = start;
+                end.compareTo(next) == step.signum();
+                next = next.add(step, Value.Num.PRECISION)) {
             if (numbers.size() == LONGEST_RANGE) {
                 throw new ValueException("The range has more than the limit of " + LONGEST_RANGE + " numbers.");
             }

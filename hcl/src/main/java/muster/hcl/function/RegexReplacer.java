@@ -1,14 +1,14 @@
 package muster.hcl.function;
 
-import muster.protocol.text.BoundedRegex;
-import muster.hcl.value.BoundedText;
-import muster.hcl.value.Budget;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.value.Value;
-import muster.hcl.value.ValueException;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import muster.hcl.value.BoundedText;
+import muster.hcl.value.Budget;
+import muster.hcl.value.Value;
+import muster.hcl.value.ValueException;
+import muster.protocol.text.BoundedRegex;
 
 /** Replaces the matches of an RE2 pattern, paying for each character that the matcher reads. */
 final class RegexReplacer {
@@ -21,13 +21,15 @@ final class RegexReplacer {
     private long unpaid;
 
     RegexReplacer(String expression, Budget budget) {
-        budget.spend((long) expression.length() * COMPILE_STEPS_PER_CHARACTER);
+        budget.spend((long) expression.length() * (COMPILE_STEPS_PER_CHARACTER + expression.length() / 64));
+        RegexHazards.checkText(expression);
         try {
             this.pattern = BoundedRegex.compile(expression);
         } catch (IllegalArgumentException e) {
             throw new ValueException(e.getMessage() + ".", "Patterns are RE2, without lookaround or backreferences.");
         }
         budget.spend(pattern.programSize());
+        RegexHazards.checkProgramSize(pattern.programSize());
         this.budget = budget;
         this.instructionsPerCharacter = pattern.programSize() * (1L + pattern.groupCount() / 8);
     }
@@ -76,7 +78,8 @@ final class RegexReplacer {
 
     private static int endOfName(String template, int start) {
         int end = start;
-        while (end < template.length() && (Character.isLetterOrDigit(template.charAt(end)) || template.charAt(end) == '_')) {
+        while (end < template.length()
+                && (Character.isLetterOrDigit(template.charAt(end)) || template.charAt(end) == '_')) {
             end++;
         }
         return end;

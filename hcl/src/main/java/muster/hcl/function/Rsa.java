@@ -1,20 +1,21 @@
 package muster.hcl.function;
 
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import muster.hcl.value.Value;
-import muster.hcl.value.ValueException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.ProviderException;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.crypto.Cipher;
+import muster.hcl.value.Value;
+import muster.hcl.value.ValueException;
 
 /** {@code rsadecrypt}: PKCS #1 v1.5, with an unencrypted PEM key. */
 final class Rsa {
-    private static final Pattern PEM = Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END");
+    private static final Pattern PEM =
+            Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END");
     private static final byte[] VERSION_AND_ALGORITHM = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
     private static final int LONGEST_KEY = 10_000;
 
@@ -31,7 +32,7 @@ final class Rsa {
             throw new ValueException("The key is longer than the limit of " + LONGEST_KEY + " bytes.");
         }
         // The time grows with the cube of the size of the key's numbers.
-        long size = key.length / 50 + 10;
+        long size = key.length / 50 + 10L;
         arguments.budget().spend(size * size * size);
         try {
             Cipher cipher = Cipher.getInstance("RSA/ECB/PKCS1Padding");

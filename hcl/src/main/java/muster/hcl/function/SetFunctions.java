@@ -2,13 +2,13 @@ package muster.hcl.function;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import java.util.Deque;
 import java.util.List;
-import muster.hcl.value.Sequence;
 import java.util.Set;
-import muster.hcl.value.Sizes;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import muster.hcl.value.Sequence;
+import muster.hcl.value.Sizes;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueOrder;
 

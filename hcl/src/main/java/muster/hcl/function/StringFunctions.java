@@ -1,14 +1,14 @@
 package muster.hcl.function;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.ArrayList;
-import muster.hcl.value.Budget;
 import java.util.stream.Collectors;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Graphemes;
-import java.util.List;
 import muster.hcl.value.Sequence;
-import java.util.Set;
 import muster.hcl.value.Sizes;
 import muster.hcl.value.Value;
 
@@ -37,8 +37,11 @@ final class StringFunctions {
                 Builtin.of("split", 2, StringFunctions::split),
                 Builtin.atLeast("join", 2, StringFunctions::join),
                 Builtin.of("replace", 3, StringFunctions::replace),
-                Builtin.of("regex_replace", 3, arguments -> new RegexReplacer(arguments.string(1), arguments.budget())
-                        .replaceAll(arguments.string(0), arguments.string(2))),
+                Builtin.of(
+                        "regex_replace",
+                        3,
+                        arguments -> new RegexReplacer(arguments.string(1), arguments.budget())
+                                .replaceAll(arguments.string(0), arguments.string(2))),
                 Builtin.atLeast("format", 1, Formatter::format),
                 Builtin.atLeast("formatlist", 1, Formatter::formatList));
     }
@@ -122,7 +125,9 @@ final class StringFunctions {
     }
 
     private static Value join(Arguments arguments) {
-        List<String> all = arguments.from(1, arguments::strings).stream().flatMap(List::stream).toList();
+        List<String> all = arguments.from(1, arguments::strings).stream()
+                .flatMap(List::stream)
+                .toList();
         return joined(all, arguments.string(0), arguments.budget());
     }
 

@@ -1,17 +1,19 @@
 package muster.hcl.function;
 
-import muster.hcl.value.BoundedText;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import muster.hcl.source.Diagnostic;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import java.time.OffsetDateTime;
 import java.util.regex.Pattern;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.value.BoundedText;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import java.time.ZoneOffset;
+import muster.protocol.text.Durations;
 
 final class TimeFunctions {
     static final DateTimeFormatter RFC_3339 = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT);
@@ -24,7 +26,7 @@ final class TimeFunctions {
     private TimeFunctions() {}
 
     static List<Builtin> all() {
-        return List.of(Builtin.of("formatdate", 2, TimeFunctions::format));
+        return List.of(Builtin.text("timeadd", TimeFunctions::add), Builtin.of("formatdate", 2, TimeFunctions::format));
     }
 
     private static OffsetDateTime parse(String text) {
@@ -38,6 +40,13 @@ final class TimeFunctions {
         } catch (DateTimeParseException e) {
             throw new ValueException(problem, cure);
         }
+    }
+
+    private static String add(String timestamp, String duration) {
+        Duration length = Durations.parse(duration)
+                .orElseThrow(() -> new ValueException(
+                        Diagnostic.quote(duration) + " is not a duration.", "Write it like 90s, 1h30m or -15m."));
+        return parse(timestamp).plus(length).format(RFC_3339);
     }
 
     private static Value format(Arguments arguments) {
@@ -75,8 +84,10 @@ final class TimeFunctions {
             case "ZZZZ" -> "xx";
             case "ZZZ" -> utc ? "'UTC'" : "xx";
             case "Z" -> "XXX";
-            default -> throw new ValueException(
-                    Diagnostic.quote(letters) + " is not a part of a date.", "Put literal letters in single quotes.");
+            default ->
+                throw new ValueException(
+                        Diagnostic.quote(letters) + " is not a part of a date.",
+                        "Put literal letters in single quotes.");
         };
         return time.format(DateTimeFormatter.ofPattern(pattern, Locale.US));
     }

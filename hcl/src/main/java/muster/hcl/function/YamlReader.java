@@ -1,11 +1,11 @@
 package muster.hcl.function;
 
 import java.util.ArrayList;
-import muster.hcl.value.Budget;
-import muster.hcl.source.Diagnostic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.value.Budget;
 import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Sizes;
@@ -37,7 +37,7 @@ final class YamlReader {
 
     static Value decode(String text, Budget budget) {
         // The scanner copies a long token again for each kilobyte of it.
-        budget.spend((long) text.length() * text.length() >> 20);
+        budget.spend(((long) text.length() * text.length()) >> 20);
         try {
             return new YamlReader(text, budget).document();
         } catch (MarkedYAMLException e) {
@@ -99,7 +99,9 @@ final class YamlReader {
             String key = node(depth).asString();
             Value value = node(depth);
             if (plain && key.equals(MERGE_KEY)) {
-                entries.putAll(budget.spendOn(value).asMap());
+                budget.spendOn(value);
+                (value instanceof Sequence ? value.asList() : List.of(value))
+                        .forEach(merged -> entries.putAll(merged.asMap()));
             } else {
                 entries.put(key, value);
             }

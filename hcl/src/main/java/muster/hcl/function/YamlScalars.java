@@ -1,18 +1,19 @@
 package muster.hcl.function;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import muster.hcl.source.Diagnostic;
-import java.util.stream.IntStream;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import muster.hcl.value.Value;
-import muster.hcl.value.ValueException;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNullElse;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.value.Value;
+import muster.hcl.value.ValueException;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what a YAML scalar is. As in YAML 1.1, "yes" and "off" are bools. */
 final class YamlScalars {

@@ -1,8 +1,8 @@
 package muster.hcl.function;
 
+import java.util.HexFormat;
 import muster.hcl.value.BoundedText;
 import muster.hcl.value.Budget;
-import java.util.HexFormat;
 import muster.hcl.value.Mapping;
 import muster.hcl.value.Sequence;
 import muster.hcl.value.Value;

@@ -1,7 +1,7 @@
 package muster.hcl.source;
 
-import org.jspecify.annotations.Nullable;
 import muster.protocol.text.Spelling;
+import org.jspecify.annotations.Nullable;
 
 /** What is wrong, where, and what would probably put it right. Problem and cure are whole sentences. */
 public record Diagnostic(

@@ -1,7 +1,7 @@
 package muster.hcl.source;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** One or more located mistakes in a file. The message is ready to show to its author. */
 public final class HclException extends RuntimeException {

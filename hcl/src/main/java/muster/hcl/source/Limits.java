@@ -8,6 +8,9 @@ public final class Limits {
     /** Blocks and expressions in one source file. */
     public static final int SYNTAX_NODES = 500_000;
 
+    /** Characters in a name that is written without quotes. */
+    public static final int NAME_LENGTH = 512;
+
     /** Levels of blocks, brackets, directives and types in a file, and of collections in a value. */
     public static final int NESTING = 64;
 

@@ -1,13 +1,13 @@
 package muster.hcl.source;
 
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A named text, without its byte order mark. */
 public final class Source {
@@ -19,7 +19,7 @@ public final class Source {
         this.text = text;
     }
 
-    /** @throws HclException if the text is too long */
+    /** Takes text that is already decoded, unless it is too long. */
     public static Source of(String name, String text) {
         if (text.length() > Limits.SOURCE_SIZE) {
             throw tooLarge(name);
@@ -47,7 +47,9 @@ public final class Source {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         CharBuffer out = CharBuffer.allocate(bytes.length);
         boolean malformed = charset.newDecoder().decode(in, out, true).isError();
-        Source source = of(name, out.flip().toString());
+        String text = out.flip().toString();
+        // With bare carriage returns for line ends, a comment would swallow the rest of the file.
+        Source source = of(name, text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text);
         if (malformed) {
             int end = source.text.length();
             throw source.range(end, end)

@@ -1,11 +1,11 @@
 package muster.hcl.syntax;
 
 import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import muster.hcl.source.Diagnostic;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import muster.hcl.source.Diagnostic;
 import muster.hcl.source.SourceRange;
 import muster.hcl.value.Value;
 
@@ -36,7 +36,9 @@ final class BodyParser {
                 if (earlier != null) {
                     throw name.error(
                             "The argument %s is already set on line %d."
-                                    .formatted(Diagnostic.quote(name.text()), earlier.range().line()),
+                                    .formatted(
+                                            Diagnostic.quote(name.text()),
+                                            earlier.range().line()),
                             "Remove one of the two.");
                 }
             } else {
@@ -53,7 +55,8 @@ final class BodyParser {
             throw in.expected(
                     "the name of an argument or a block",
                     switch (in.peek()) {
-                        case '"' -> "Names are not quoted. For keys that need quotes, assign a map: env = { \"a.b\" = 1 }.";
+                        case '"' ->
+                            "Names are not quoted. For keys that need quotes, assign a map: env = { \"a.b\" = 1 }.";
                         case '}' -> "Remove it, or add the \"{\" that it closes.";
                         default -> null;
                     });

@@ -1,16 +1,16 @@
 package muster.hcl.syntax;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import muster.hcl.source.Diagnostic;
 import muster.hcl.source.Limits;
-import java.util.List;
-import java.util.regex.Pattern;
 import muster.hcl.source.SourceRange;
+import muster.hcl.syntax.Expression.Member;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
-import muster.hcl.syntax.Expression.Member;
 
 /**
  * HCL1, in which agent configuration is written. It has no expressions, so {@code ${...}} is text; keys may be
@@ -110,7 +110,8 @@ final class ConfigParser {
         try {
             Value value = HEXADECIMAL_OR_OCTAL.matcher(word).matches()
                     ? Value.of(Long.decode(word))
-                    : Cursor.keyword(word).orElseGet(() -> Value.of(Value.of(word).asNumber()));
+                    : Cursor.keyword(word)
+                            .orElseGet(() -> Value.of(Value.of(word).asNumber()));
             return new Expression.Literal(value, range);
         } catch (ValueException e) {
             throw range.error(
@@ -163,9 +164,13 @@ final class ConfigParser {
             lines.add(in.since(start).text().replace("\r\n", "\n"));
         }
         int margin = heredoc.indented()
-                ? lines.stream().flatMapToInt(line -> Heredoc.indentOf(line).stream()).min().orElse(0)
+                ? lines.stream()
+                        .flatMapToInt(line -> Heredoc.indentOf(line).stream())
+                        .min()
+                        .orElse(0)
                 : 0;
-        String text = lines.stream().map(line -> Heredoc.withoutMargin(line, margin)).collect(Collectors.joining());
+        String text =
+                lines.stream().map(line -> Heredoc.withoutMargin(line, margin)).collect(Collectors.joining());
         return Cursor.string(text, in.since(heredoc.range().start()));
     }
 }

@@ -1,17 +1,17 @@
 package muster.hcl.syntax;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import muster.hcl.source.Diagnostic;
 import muster.hcl.source.HclException;
 import muster.hcl.source.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import muster.hcl.source.Source;
 import muster.hcl.source.SourceRange;
-import java.util.function.Supplier;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import org.jspecify.annotations.Nullable;
 
 /** A position in a source, with the lexical rules and the limits that all the parsers share. */
 final class Cursor {
@@ -142,6 +142,10 @@ final class Cursor {
             while (peek() != END && continuesName(text.codePointAt(position))) {
                 position = text.offsetByCodePoints(position, 1);
             }
+        }
+        if (position - start > Limits.NAME_LENGTH) {
+            throw range(start, position)
+                    .error("This name is longer than the limit of " + Limits.NAME_LENGTH + " characters.");
         }
         return text.substring(start, position);
     }

@@ -1,7 +1,7 @@
 package muster.hcl.syntax;
 
-import muster.hcl.source.Diagnostic;
 import java.util.HexFormat;
+import muster.hcl.source.Diagnostic;
 import muster.hcl.source.SourceRange;
 
 /** The backslash sequences of quoted strings. */

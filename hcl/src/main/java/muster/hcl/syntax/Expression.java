@@ -1,11 +1,9 @@
 package muster.hcl.syntax;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import muster.hcl.source.SourceRange;
-import java.util.stream.Stream;
 import muster.hcl.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** An expression as written. */
 public sealed interface Expression {

@@ -1,12 +1,12 @@
 package muster.hcl.syntax;
 
 import java.util.ArrayList;
-import muster.hcl.source.Diagnostic;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import muster.hcl.source.Diagnostic;
 import muster.hcl.source.SourceRange;
 import muster.hcl.syntax.Expression.Loop;
 import muster.hcl.syntax.Expression.Member;
+import org.jspecify.annotations.Nullable;
 
 /** Expressions of the native syntax, by recursive descent. */
 final class ExpressionParser {

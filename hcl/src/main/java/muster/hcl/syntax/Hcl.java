@@ -33,6 +33,8 @@ public final class Hcl {
 
     /** No file in the native syntax starts with a brace. */
     public static boolean isJson(Source source) {
-        return source.text().stripLeading().startsWith("{");
+        Cursor in = new Cursor(source);
+        in.skipLines();
+        return in.at("{");
     }
 }

@@ -12,10 +12,13 @@ record Heredoc(String marker, boolean indented, SourceRange range) {
         boolean indented = in.take("-");
         String marker = in.name();
         SourceRange range = in.since(start);
+        while (in.peek() == ' ' || in.peek() == '\t') {
+            in.take();
+        }
         if (marker.isEmpty() || !(in.take("\n") || in.take("\r\n"))) {
             throw range.error(
                     "A heredoc opens with a bare name that ends its line.",
-                    "Write <<EOT or <<-EOT, with no quotes and nothing after it, not even a space.");
+                    "Write <<EOT or <<-EOT, with no quotes and nothing after it.");
         }
         return new Heredoc(marker, indented, range);
     }

@@ -2,8 +2,8 @@ package muster.hcl.syntax;
 
 import java.util.List;
 import java.util.function.Supplier;
-import muster.hcl.value.Value;
 import muster.hcl.syntax.Expression.Member;
+import muster.hcl.value.Value;
 
 /** JSON with positions. Files that people edit may have comments and trailing commas. */
 final class JsonParser {
@@ -43,6 +43,7 @@ final class JsonParser {
     }
 
     private <T> List<T> items(int opening, String bracket, Supplier<T> item) {
+        skip();
         return in.commaSeparated(opening, bracket, () -> {
             T parsed = item.get();
             int end = skip();
@@ -80,6 +81,9 @@ final class JsonParser {
     private int skip() {
         while (" \t\r\n".indexOf(in.peek()) >= 0) {
             in.take();
+        }
+        if (!lenient && (in.at("#") || in.at("/"))) {
+            throw in.expected("JSON, which has no comments", null);
         }
         return lenient ? in.skipLines() : in.position();
     }

@@ -1,7 +1,7 @@
 package muster.hcl.syntax;
 
-import muster.hcl.source.Limits;
 import java.util.Optional;
+import muster.hcl.source.Limits;
 
 /** Recognizes references: a name followed only by attributes and constant indexes. */
 public final class References {
@@ -10,7 +10,7 @@ public final class References {
     /** The name that the expression starts from, if it is a reference. */
     public static Optional<Expression.Name> root(Expression expression) {
         Expression step = expression;
-        for (int depth = 0; depth < Limits.EXPRESSION_DEPTH; depth++) {
+        for (int depth = 0; depth < Limits.NESTING; depth++) {
             if (step instanceof Expression.Access access) {
                 step = access.target();
             } else if (step instanceof Expression.Index index && index.key() instanceof Expression.Literal) {

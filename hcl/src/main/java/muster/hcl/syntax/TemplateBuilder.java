@@ -3,9 +3,9 @@ package muster.hcl.syntax;
 import java.util.ArrayList;
 import java.util.List;
 import muster.hcl.source.SourceRange;
-import muster.hcl.value.Value;
 import muster.hcl.syntax.TemplatePiece.Closer;
 import muster.hcl.syntax.TemplatePiece.Text;
+import muster.hcl.value.Value;
 
 /** Pairs up the directives of a template and makes it an expression. */
 final class TemplateBuilder {

@@ -1,10 +1,11 @@
 package muster.hcl.syntax;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import muster.hcl.source.Diagnostic;
 import muster.hcl.source.HclException;
-import java.util.stream.IntStream;
-import java.util.List;
+import muster.hcl.source.SourceRange;
 import muster.hcl.syntax.TemplatePiece.Text;
 
 /** Cuts one quoted string or heredoc into pieces, applying escapes, strip markers and the margin. */
@@ -98,18 +99,18 @@ final class TemplateParser {
                 return piece;
             });
         } catch (HclException e) {
-            throw withEscapeCure(e, opener);
+            throw withEscapeCure(e, in.range(start, start + 2));
         }
     }
 
     /** Most broken sequences were meant for a shell or another template language. */
-    private static HclException withEscapeCure(HclException error, String opener) {
+    private static HclException withEscapeCure(HclException error, SourceRange opener) {
         Diagnostic first = error.diagnostics().get(0);
         if (first.cure() != null) {
             return error;
         }
-        String cure = "If this \"%s\" is meant for a shell or another program, write \"%c%s\"."
-                .formatted(opener, opener.charAt(0), opener);
+        String cure = "If the \"%s\" on line %d is meant for a shell or another program, write \"%c%1$s\"."
+                .formatted(opener.text(), opener.line(), opener.text().charAt(0));
         return first.range().error(first.problem(), cure);
     }
 
@@ -119,8 +120,10 @@ final class TemplateParser {
             case "if" -> new TemplatePiece.If(expressions.expression(), in.since(start));
             case "for" -> new TemplatePiece.For(expressions.loop(), in.since(start));
             case "else", "endif", "endfor" -> new TemplatePiece.Closer(keyword, in.since(start));
-            default -> throw in.since(start)
-                    .error(Diagnostic.quote(keyword) + " is not a directive: those are if, else, endif, for and endfor.");
+            default ->
+                throw in.since(start)
+                        .error(Diagnostic.quote(keyword)
+                                + " is not a directive: those are if, else, endif, for and endfor.");
         };
     }
 
@@ -137,13 +140,14 @@ final class TemplateParser {
     /** Strip markers have acted by now, so a line whose start they joined to the one before keeps its indent. */
     private void removeMargin() {
         List<Integer> lineStarts = IntStream.range(0, pieces.size())
-                .filter(i -> i == 0 || (pieces.get(i - 1) instanceof Text before && before.text().endsWith("\n")))
+                .filter(i -> i == 0
+                        || (pieces.get(i - 1) instanceof Text before
+                                && before.text().endsWith("\n")))
                 .boxed()
                 .toList();
         int margin = lineStarts.stream()
-                .flatMapToInt(i -> pieces.get(i) instanceof Text line
-                        ? Heredoc.indentOf(line.text()).stream()
-                        : IntStream.of(0))
+                .flatMapToInt(i ->
+                        pieces.get(i) instanceof Text line ? Heredoc.indentOf(line.text()).stream() : IntStream.of(0))
                 .min()
                 .orElse(0);
         for (int i : lineStarts) {

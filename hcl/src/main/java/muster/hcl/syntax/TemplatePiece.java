@@ -1,7 +1,7 @@
 package muster.hcl.syntax;
 
-import muster.hcl.source.SourceRange;
 import java.util.function.UnaryOperator;
+import muster.hcl.source.SourceRange;
 
 /** A template before its directives are paired up. */
 sealed interface TemplatePiece {

@@ -18,6 +18,11 @@ public final class Budget {
                     "Evaluating the file takes more than the limit of " + Limits.STEPS + " steps.",
                     "Use smaller collections, or fewer nested loops.");
         }
+        check();
+    }
+
+    /** Fails if a limit has been hit. */
+    public void check() {
         if (exceeded != null) {
             throw exceeded;
         }

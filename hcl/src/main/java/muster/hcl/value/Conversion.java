@@ -1,13 +1,13 @@
 package muster.hcl.value;
 
-import java.util.Collection;
 import java.util.ArrayList;
-import muster.hcl.source.Diagnostic;
-import java.util.function.IntFunction;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
+import muster.hcl.source.Diagnostic;
 
 /** Converts a value to a type. Null suits every type. */
 public final class Conversion {
@@ -20,7 +20,7 @@ public final class Conversion {
         this.unified = unified;
     }
 
-    /** @throws ValueException naming the part of the value that does not convert */
+    /** The converted value, or a {@link ValueException} that names the part which does not convert. */
     public static Value convert(Value value, Type type, Budget budget) {
         return new Conversion(budget, false).to(value, type);
     }

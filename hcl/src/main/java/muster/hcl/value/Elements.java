@@ -1,9 +1,9 @@
 package muster.hcl.value;
 
-import java.util.function.BiConsumer;
-import muster.hcl.source.Diagnostic;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import muster.hcl.source.Diagnostic;
 
 /** Looks into collections. */
 public final class Elements {

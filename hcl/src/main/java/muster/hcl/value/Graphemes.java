@@ -1,10 +1,10 @@
 package muster.hcl.value;
 
+import java.text.Normalizer;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.text.Normalizer;
+import java.util.stream.IntStream;
 
 /** Text as HCL sees it: composed, ordered by code point, and counted in the characters a reader perceives. */
 public final class Graphemes {

@@ -2,9 +2,9 @@ package muster.hcl.value;
 
 import java.util.Collections;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** An object or a map, sorted by key. */
 public final class Mapping implements Value {

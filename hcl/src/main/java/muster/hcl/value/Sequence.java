@@ -2,9 +2,9 @@ package muster.hcl.value;
 
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A tuple, a list or a set. A set's items are distinct and sorted. */
 public final class Sequence implements Value {

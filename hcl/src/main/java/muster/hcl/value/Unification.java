@@ -2,14 +2,14 @@ package muster.hcl.value;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import muster.hcl.value.Type.Primitive;
 
 /** Finds the one type that several can all be converted to. */
@@ -56,7 +56,9 @@ final class Unification {
         if (types.get(0) instanceof Type.ObjectOf first
                 && types.stream()
                         .allMatch(type -> type instanceof Type.ObjectOf object
-                                && object.attributes().keySet().equals(first.attributes().keySet()))) {
+                                && object.attributes()
+                                        .keySet()
+                                        .equals(first.attributes().keySet()))) {
             Iterator<Type> columns = columns(rows).iterator();
             SortedMap<String, Type> attributes = new TreeMap<>();
             first.attributes().keySet().forEach(name -> attributes.put(name, columns.next()));

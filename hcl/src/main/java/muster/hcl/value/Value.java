@@ -2,11 +2,11 @@ package muster.hcl.value;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import muster.hcl.source.Diagnostic;
-import muster.hcl.source.Limits;
+import java.math.MathContext;
 import java.util.List;
 import java.util.SortedMap;
-import java.math.MathContext;
+import muster.hcl.source.Diagnostic;
+import muster.hcl.source.Limits;
 
 /**
  * What an expression evaluates to. The {@code as} methods apply HCL's automatic conversions, and throw
@@ -99,7 +99,14 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Num, Value.S
         return new ValueException("Expected " + wanted + ", but found " + describe() + ".");
     }
 
-    record Null() implements Value {
+    final class Null implements Value {
+        private Null() {}
+
+        @Override
+        public String toString() {
+            return describe();
+        }
+
         @Override
         public String describe() {
             return "null";

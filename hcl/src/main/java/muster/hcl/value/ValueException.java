@@ -1,8 +1,8 @@
 package muster.hcl.value;
 
 import muster.hcl.source.HclException;
-import org.jspecify.annotations.Nullable;
 import muster.hcl.source.SourceRange;
+import org.jspecify.annotations.Nullable;
 
 /** A value does not suit its use. Whoever knows where it was written turns this into a located error. */
 public final class ValueException extends RuntimeException {

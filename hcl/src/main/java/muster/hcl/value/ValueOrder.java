@@ -6,9 +6,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** A total order of values: the order of a set's items, with nulls last. */
+/** A total order of values: the order in which Nomad lists a set, which decides that of generated blocks. */
 public enum ValueOrder implements Comparator<Value> {
-    INSTANCE;
+    INSTANCE,
+    /** Inside an element that is itself a collection, numbers go by their text, and the longer of two comes first. */
+    NESTED;
 
     private static final List<Class<? extends Value>> RANKS = List.of(
             Value.Bool.class, Value.Num.class, Value.Str.class, Sequence.class, Mapping.class, Value.Null.class);
@@ -18,14 +20,17 @@ public enum ValueOrder implements Comparator<Value> {
         if (a.getClass() != b.getClass()) {
             return Integer.compare(RANKS.indexOf(a.getClass()), RANKS.indexOf(b.getClass()));
         } else if (a instanceof Value.Num) {
-            return a.asNumber().compareTo(b.asNumber());
+            return this == NESTED
+                    ? (a.asString() + ";").compareTo(b.asString() + ";")
+                    : a.asNumber().compareTo(b.asNumber());
         } else if (a instanceof Sequence) {
-            return inTurn(a.asList(), b.asList(), this);
+            return inTurn(a.asList(), b.asList(), NESTED);
         } else if (a instanceof Mapping) {
             return inTurn(
                     a.asMap().entrySet(),
                     b.asMap().entrySet(),
-                    Map.Entry.<String, Value>comparingByKey(Graphemes.ORDER).thenComparing(Map.Entry::getValue, this));
+                    Map.Entry.<String, Value>comparingByKey(Graphemes.ORDER)
+                            .thenComparing(Map.Entry::getValue, NESTED));
         }
         return a.isNull() ? 0 : Graphemes.ORDER.compare(a.asString(), b.asString());
     }
@@ -39,6 +44,6 @@ public enum ValueOrder implements Comparator<Value> {
                 return order;
             }
         }
-        return Integer.compare(a.size(), b.size());
+        return Integer.compare(b.size(), a.size());
     }
 }
