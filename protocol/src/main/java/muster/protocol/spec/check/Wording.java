@@ -20,6 +20,10 @@ final class Wording {
     }
 
     static String suggestion(String word, List<String> known) {
+        // Any sign is one slip away from any other.
+        if (word.length() < 3) {
+            return "";
+        }
         return Spelling.nearest(word, known)
                 .map(near -> "; did you mean " + quote(near) + "?")
                 .orElse("");
