@@ -1,0 +1,50 @@
+package muster.persistence.audit;
+
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+import muster.persistence.cassandra.JournalSettings;
+import muster.persistence.history.JournalReader;
+import muster.persistence.history.Storage;
+import muster.protocol.view.ClusterState;
+
+/** Reads a journal with no server running. Every method blocks, and nothing is written. */
+public final class OfflineJournal implements AutoCloseable {
+    private final Storage storage;
+    private final JournalReader reader;
+
+    public OfflineJournal(Storage storage) {
+        this.storage = storage;
+        reader = new JournalReader(storage);
+    }
+
+    /** Throws {@link UnavailableException} if there is no journal to be reached. */
+    public static OfflineJournal open(JournalSettings settings) {
+        return new OfflineJournal(Storage.openExisting(settings));
+    }
+
+    /**
+     * The state at an index, or at the journal's end.
+     *
+     * @param progress told of each index reached
+     * @throws IllegalArgumentException if the index is in the future
+     * @throws BeforeRetentionException if it is no longer kept
+     * @throws DamagedJournalException if the journal is not whole up to it
+     */
+    public ClusterState replay(OptionalLong at, LongConsumer progress) {
+        ClusterState state = reader.stateAt(at.orElse(Long.MAX_VALUE), progress);
+        if (at.isPresent() && state.index() < at.getAsLong()) {
+            throw new IllegalArgumentException(
+                    "index %d is in the future: the journal ends at %d".formatted(at.getAsLong(), state.index()));
+        }
+        return state;
+    }
+
+    public Verification verify(LongConsumer progress) {
+        return new Verifier(storage).verify(progress);
+    }
+
+    @Override
+    public void close() {
+        storage.close();
+    }
+}

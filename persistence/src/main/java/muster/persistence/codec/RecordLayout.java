@@ -1,0 +1,103 @@
+package muster.persistence.codec;
+
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import java.util.ArrayList;
+import java.util.List;
+import muster.protocol.schema.RecordShape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as tagged fields. A field's tag is its position, so components may be appended and renamed, but not removed
+ * or reordered. Empty fields are left out, and unknown ones are skipped.
+ */
+final class RecordLayout implements Layout {
+    private static final ClassValue<RecordLayout> LAYOUTS = new ClassValue<>() {
+        @Override
+        protected RecordLayout computeValue(Class<?> type) {
+            return new RecordLayout(RecordShape.of(type));
+        }
+    };
+
+    private record Slot(RecordShape.Component component, Layout layout, int header) {}
+
+    private final RecordShape shape;
+    // Resolved on first use, since a record may contain its own type.
+    private volatile @Nullable List<Slot> slots;
+
+    private RecordLayout(RecordShape shape) {
+        this.shape = shape;
+    }
+
+    static RecordLayout of(Class<?> type) {
+        return LAYOUTS.get(type);
+    }
+
+    private List<Slot> slots() {
+        List<Slot> known = slots;
+        if (known == null) {
+            List<Slot> built = new ArrayList<>();
+            for (RecordShape.Component component : shape.components()) {
+                Layout layout = Layout.of(component.shape());
+                int tag = built.size() + 1;
+                built.add(new Slot(
+                        component, layout, (tag << Kind.BITS) | layout.kind().code()));
+            }
+            known = List.copyOf(built);
+            slots = known;
+        }
+        return known;
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.RECORD;
+    }
+
+    @Override
+    public void write(Output output, Object record) {
+        for (Slot slot : slots()) {
+            Object value = slot.component().of(record);
+            if (value != null && !value.equals(slot.component().absent())) {
+                output.writeVarInt(slot.header(), true);
+                slot.layout().write(output, value);
+            }
+        }
+        output.writeByte(0);
+    }
+
+    @Override
+    public Object read(Input input) {
+        List<Slot> known = slots();
+        @Nullable Object[] values = new Object[known.size()];
+        for (int header = input.readVarInt(true); header != 0; header = input.readVarInt(true)) {
+            int position = (header >>> Kind.BITS) - 1;
+            if (position < 0 || position >= values.length) {
+                Kind.inLowBitsOf(header).skip(input);
+            } else if (header == known.get(position).header()) {
+                values[position] = known.get(position).layout().read(input);
+            } else {
+                throw malformed(known.get(position), "is of another kind");
+            }
+        }
+        for (int position = 0; position < values.length; position++) {
+            if (values[position] == null) {
+                values[position] = valueIfAbsent(known.get(position));
+            }
+        }
+        return shape.create(values);
+    }
+
+    private @Nullable Object valueIfAbsent(Slot slot) {
+        Object absent = slot.component().absent();
+        if (absent == null && !slot.component().nullable()) {
+            throw malformed(slot, "is missing");
+        }
+        return absent;
+    }
+
+    private FormatException malformed(Slot slot, String problem) {
+        return new FormatException("%s.%s %s"
+                .formatted(shape.type().getSimpleName(), slot.component().name(), problem));
+    }
+}

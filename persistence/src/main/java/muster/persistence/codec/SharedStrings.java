@@ -1,0 +1,27 @@
+package muster.persistence.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets equal short strings that are read close together share one copy: thousands of allocations name the same node, job
+ * and group. It is a fixed table in which a newcomer takes the slot. Races lose only a chance to share.
+ */
+final class SharedStrings {
+    private static final int LONGEST = 64;
+    private static final @Nullable String[] SLOTS = new String[1 << 14];
+
+    private SharedStrings() {}
+
+    static String share(String text) {
+        if (text.length() > LONGEST) {
+            return text;
+        }
+        int slot = text.hashCode() & (SLOTS.length - 1);
+        String known = SLOTS[slot];
+        if (known != null && known.equals(text)) {
+            return known;
+        }
+        SLOTS[slot] = text;
+        return text;
+    }
+}

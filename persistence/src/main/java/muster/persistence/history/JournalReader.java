@@ -1,0 +1,185 @@
+package muster.persistence.history;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import muster.persistence.cassandra.Stages;
+import muster.persistence.checkpoint.Checkpoints;
+import muster.persistence.checkpoint.Manifest;
+import muster.persistence.log.DamagedJournalException;
+import muster.persistence.log.Log;
+import muster.persistence.log.Position;
+import muster.persistence.log.Snapshot;
+import muster.persistence.log.StoredBatch;
+import muster.protocol.control.BeforeRetentionException;
+import muster.protocol.journal.Entry;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Fold;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Rebuilds states and finds entries from checkpoints and the log. Every method blocks. */
+public final class JournalReader {
+    private static final Logger LOG = LoggerFactory.getLogger(JournalReader.class);
+
+    private final Log log;
+    private final Checkpoints checkpoints;
+
+    public JournalReader(Storage storage) {
+        log = storage.log();
+        checkpoints = storage.checkpoints();
+    }
+
+    /** The position before the oldest entry that is kept. */
+    public Position floor() {
+        long floor = Stages.await(log.floor());
+        return floor == 0 ? Position.START : manifestAt(floor).position();
+    }
+
+    /** The state before the oldest entry that is kept. */
+    public Snapshot oldest() {
+        long floor = Stages.await(log.floor());
+        return floor == 0 ? Snapshot.EMPTY : checkpoints.load(manifestAt(floor));
+    }
+
+    private Manifest manifestAt(long sequence) {
+        return checkpoints.list().stream()
+                .filter(manifest -> manifest.position().sequence() == sequence)
+                .findFirst()
+                .orElseThrow(() -> new DamagedJournalException(
+                        1, "the checkpoint at batch %d, where retention begins, is missing".formatted(sequence)));
+    }
+
+    public Snapshot latest(LongConsumer progress) {
+        Snapshot snapshot = checkpointUpTo(Long.MAX_VALUE);
+        for (StoredBatch batch : batchesAfter(snapshot.position())) {
+            snapshot = snapshot.followedBy(batch);
+            progress.accept(snapshot.position().index());
+        }
+        return snapshot;
+    }
+
+    /** The state after the entry at {@code index}, or the latest one if the journal ends before it. */
+    public ClusterState stateAt(long index, LongConsumer progress) {
+        Position floor = floor();
+        if (index < floor.index()) {
+            throw new BeforeRetentionException(index, floor.index() + 1);
+        }
+        Snapshot start = checkpointUpTo(index);
+        ClusterState state = start.state();
+        Position position = start.position();
+        for (StoredBatch batch : batchesAfter(position)) {
+            if (state.index() >= index) {
+                break;
+            }
+            List<Entry> entries = batch.openAfter(position).entries();
+            state = Fold.apply(state, entries.subList(0, (int) Math.min(entries.size(), index - state.index())));
+            position = batch.position();
+            progress.accept(state.index());
+        }
+        return state;
+    }
+
+    /** A damaged checkpoint costs only time, since the one before it and the log say the same. */
+    private Snapshot checkpointUpTo(long index) {
+        long floor = Stages.await(log.floor());
+        List<Manifest> manifests = new ArrayList<>(checkpoints.list());
+        Collections.reverse(manifests);
+        for (Manifest manifest : manifests) {
+            if (manifest.position().index() <= index && manifest.position().sequence() > floor) {
+                try {
+                    return checkpoints.load(manifest);
+                } catch (DamagedJournalException e) {
+                    LOG.warn("{}; reading an earlier one", e.getMessage());
+                }
+            }
+        }
+        return oldest();
+    }
+
+    /** Up to {@code limit} entries, none of them past {@code end}, which must be a position that exists. */
+    public List<Entry> entriesFrom(long index, int limit, Position end) {
+        Position floor = floor();
+        if (index <= floor.index()) {
+            throw new BeforeRetentionException(index, floor.index() + 1);
+        }
+        List<Entry> found = new ArrayList<>();
+        Position position = lastWhere(candidate -> candidate.index() < index, floor, end);
+        if (position.equals(end)) {
+            return found;
+        }
+        // One read of the log bounds the memory that a page of large entries takes.
+        for (StoredBatch batch : Stages.await(log.readFrom(position.sequence() + 1))) {
+            batch.openAfter(position).entries().stream()
+                    .filter(entry -> entry.index() >= index && entry.index() <= end.index())
+                    .limit((long) limit - found.size())
+                    .forEach(found::add);
+            position = batch.position();
+            if (found.size() >= limit) {
+                break;
+            }
+        }
+        return found;
+    }
+
+    public long indexAt(Instant time, Position end) {
+        return lastWhere(position -> !position.time().isAfter(time), floor(), end)
+                .index();
+    }
+
+    /** Bisects for the last position that passes a test which, once failed, stays failed; or {@code low}. */
+    private Position lastWhere(Predicate<Position> test, Position low, Position high) {
+        if (test.test(high)) {
+            return high;
+        }
+        Position passing = low;
+        long failing = high.sequence();
+        while (failing - passing.sequence() > 1) {
+            long middle = (passing.sequence() + failing) / 2;
+            long known = passing.index();
+            Position probe = Stages.await(log.positionOf(middle))
+                    .orElseThrow(() -> new DamagedJournalException(known + 1, "batch %d is missing".formatted(middle)));
+            if (test.test(probe)) {
+                passing = probe;
+            } else {
+                failing = middle;
+            }
+        }
+        return passing;
+    }
+
+    /** Every batch to the log's end. Each page is asked for while the one before is being used. */
+    public Iterable<StoredBatch> batchesAfter(Position position) {
+        return () -> new Iterator<>() {
+            private Iterator<StoredBatch> page = Collections.emptyIterator();
+            private @Nullable CompletionStage<List<StoredBatch>> next = log.readFrom(position.sequence() + 1);
+
+            @Override
+            public boolean hasNext() {
+                if (!page.hasNext() && next != null) {
+                    List<StoredBatch> batches = Stages.await(next);
+                    page = batches.iterator();
+                    next = batches.isEmpty()
+                            ? null
+                            : log.readFrom(batches.get(batches.size() - 1).sequence() + 1);
+                }
+                return page.hasNext();
+            }
+
+            @Override
+            public StoredBatch next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return page.next();
+            }
+        };
+    }
+}

@@ -1,0 +1,14 @@
+package muster.persistence.log;
+
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Fold;
+
+/** The state at a position of the log. */
+public record Snapshot(Position position, ClusterState state) {
+    public static final Snapshot EMPTY = new Snapshot(Position.START, ClusterState.EMPTY);
+
+    public Snapshot followedBy(StoredBatch batch) {
+        return new Snapshot(
+                batch.position(), Fold.apply(state, batch.openAfter(position).entries()));
+    }
+}

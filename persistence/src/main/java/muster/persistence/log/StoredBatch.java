@@ -1,0 +1,55 @@
+package muster.persistence.log;
+
+import java.nio.ByteBuffer;
+import muster.persistence.codec.Codec;
+import muster.protocol.journal.Batch;
+import muster.protocol.schema.Bytes;
+
+/**
+ * One row of the log. Its hash covers the hash before it, so a fork or damage breaks the chain.
+ *
+ * @param epoch that of the leader that wrote it
+ */
+public record StoredBatch(Position position, long epoch, Bytes previousHash, Bytes body) {
+
+    public static StoredBatch after(Position previous, long epoch, Batch batch) {
+        Bytes body = Bytes.copyOf(Codec.BATCHES.encode(batch));
+        long sequence = previous.sequence() + 1;
+        Bytes hash = hash(previous.hash(), sequence, epoch, body);
+        return new StoredBatch(
+                new Position(sequence, batch.lastIndex(), batch.time(), hash), epoch, previous.hash(), body);
+    }
+
+    private static Bytes hash(Bytes previous, long sequence, long epoch, Bytes body) {
+        byte[] header = ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(sequence)
+                .putLong(epoch)
+                .array();
+        return Bytes.sha256(previous, Bytes.copyOf(header), body);
+    }
+
+    public long sequence() {
+        return position.sequence();
+    }
+
+    /** Decodes the batch, having checked that it is whole and follows the given position. */
+    public Batch openAfter(Position previous) {
+        long first = previous.index() + 1;
+        if (sequence() != previous.sequence() + 1) {
+            throw new DamagedJournalException(first, "batch %d is missing".formatted(previous.sequence() + 1));
+        }
+        if (!previousHash.equals(previous.hash())) {
+            throw new DamagedJournalException(first, "batch %d follows another history".formatted(sequence()));
+        }
+        if (!position.hash().equals(hash(previousHash, sequence(), epoch, body))) {
+            throw new DamagedJournalException(first, "batch %d does not match its hash".formatted(sequence()));
+        }
+        Batch batch = Codec.BATCHES.decode(body.toArray());
+        if (batch.firstIndex() != first
+                || batch.lastIndex() != position.index()
+                || !batch.time().equals(position.time())) {
+            throw new DamagedJournalException(first, "batch %d has the wrong indexes or time".formatted(sequence()));
+        }
+        return batch;
+    }
+}
