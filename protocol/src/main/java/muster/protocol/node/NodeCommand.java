@@ -137,4 +137,16 @@ public sealed interface NodeCommand extends Command<Node> {
             return Decision.emit(events);
         }
     }
+
+    /** Declares a node down that has been disconnected since the given time, and that nothing waits for any more. */
+    @Variant(420)
+    record StopAwaiting(String nodeId, Instant since) implements OnExisting {
+        @Override
+        public Decision<Node> decide(Node node, Instant now) {
+            return node.status() == NodeStatus.DISCONNECTED
+                            && node.statusSince().equals(since)
+                    ? Decision.emit(new NodeEvent.NodeFellSilent(NodeStatus.DOWN, Duration.between(since, now), now))
+                    : Decision.unchanged();
+        }
+    }
 }

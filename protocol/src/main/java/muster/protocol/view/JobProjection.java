@@ -3,6 +3,8 @@ package muster.protocol.view;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import muster.protocol.deployment.Deployment;
+import muster.protocol.deployment.RolloutProgress;
 import muster.protocol.entity.Event;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationStatus;
@@ -133,6 +135,25 @@ final class JobProjection {
         } else if (!before.deployments().containsKey(row.key())) {
             draft.deployments =
                     draft.deployments.plus(row.key(), new DeploymentRef(after.id(), specIndex(), TreePMap.empty()));
+        }
+        Deployment old = before.deployments().get(row.key());
+        Deployment deployment = after.deployments().get(row.key());
+        if (old != null && deployment != null && !old.groups().equals(deployment.groups())) {
+            touchCanaries(requireNonNull(draft.deployments.get(row.key())));
+        }
+    }
+
+    /** Promotion changes how canaries are read, though nothing happens to them. */
+    private void touchCanaries(DeploymentRef deployment) {
+        for (RolloutProgress progress : deployment.progress().values()) {
+            for (String canary : progress.canaries()) {
+                AllocationRef allocation = draft.allocations.get(canary);
+                if (allocation != null) {
+                    draft.touch(Table.ALLOCATION.row(canary));
+                    draft.touch(Table.JOB_ALLOCATIONS.row(key));
+                    draft.touch(Table.NODE_ALLOCATIONS.row(allocation.nodeId()));
+                }
+            }
         }
     }
 

@@ -1,0 +1,333 @@
+package muster.actors.leader;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import muster.actors.broker.Broker;
+import muster.actors.duty.Duties;
+import muster.actors.time.Ticker;
+import muster.actors.wire.Post;
+import muster.actors.wire.ToLeader;
+import muster.actors.wire.ToServer;
+import muster.persistence.log.Log;
+import muster.persistence.log.Snapshot;
+import muster.persistence.log.StoredBatch;
+import muster.protocol.evaluation.Evaluation;
+import muster.protocol.journal.Permit;
+import muster.protocol.row.Row;
+import muster.protocol.row.Table;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.ViewUpdate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One leader's time in office: the sequencer, the broker and the heartbeat timers, on one thread, so that a permit cannot
+ * be withdrawn between its check and the sealing of its write. It holds nothing that the next leader cannot rebuild.
+ */
+public final class Reign implements Appender.Listener {
+    public static final Duration TICK = Duration.ofMillis(50);
+    /** A gap this long between two messages means that the leader was not listening. */
+    static final long PAUSE_MILLIS = 1000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Reign.class);
+
+    private enum Phase {
+        OPENING,
+        OPEN,
+        RESIGNING,
+        OVER
+    }
+
+    private final Court court;
+    private final long epoch;
+    private final Post post;
+    private final Ticker ticker;
+    private final Followers followers = new Followers();
+    private final Sequencer sequencer;
+    private final Appender appender;
+    private final LeaseQueue lease;
+    private final Broker broker;
+    private final NodeWatch nodes;
+    private final Duties duties;
+    private Phase phase = Phase.OPENING;
+    private Snapshot committed;
+    private long lastSerial;
+    private long dutySerial;
+    private long awakeAt;
+
+    /** The executor runs a task later, on the thread that makes every other call. */
+    public Reign(Court court, long epoch, Log log, Executor leaderThread) {
+        this.court = court;
+        this.epoch = epoch;
+        post = court.post();
+        ticker = court.ticker();
+        committed = court.view().snapshot();
+        awakeAt = ticker.millis();
+        sequencer = new Sequencer(epoch, this::honours);
+        appender = new Appender(log, task -> leaderThread.execute(() -> whileInOffice(task)), ticker, this);
+        lease = new LeaseQueue(court.seat());
+        broker = new Broker(() -> ++lastSerial);
+        nodes = new NodeWatch(court, epoch, () -> ++lastSerial);
+        duties = new Duties(court.view(), court.submitter(), court.gc(), ticker, court.dutyThread());
+    }
+
+    public void begin() {
+        if (committed.state().ledger().epoch() > epoch) {
+            depose("the journal records a later leader");
+        } else {
+            appender.store(sequencer.elect(committed, court.self().name(), ticker.wall()));
+        }
+    }
+
+    public void receive(ToLeader message) {
+        whileInOffice(() -> {
+            if (message instanceof ToLeader.Hello hello) {
+                greet(hello);
+            } else if (phase == Phase.OPEN) {
+                serve(message);
+            }
+        });
+    }
+
+    /** To be called every {@link #TICK}, and after each renewal of the lease. */
+    public void tick() {
+        whileInOffice(() -> {
+            long now = ticker.millis();
+            appender.retryIfFailed();
+            for (String lost : followers.dropLost(now)) {
+                broker.revokeAllOf(lost);
+                nodes.renew(now);
+            }
+            followers.late(now).forEach(court.seat()::suspect);
+            if (phase == Phase.OPEN) {
+                lease.release();
+                keepWatch(now);
+                broker.wake(ticker.wall(), committed.state().nodes().capacityIndex());
+                deliver();
+                duties.tick();
+                court.readings().accept(nodes.readings(broker.counts(), sequencer.queued()));
+            }
+        });
+    }
+
+    /** Takes no more writes. The reign is over once the insert under way has ended. */
+    public void resign() {
+        whileInOffice(() -> {
+            phase = Phase.RESIGNING;
+            if (appender.round() == null) {
+                end();
+            }
+        });
+    }
+
+    public boolean isOver() {
+        return phase == Phase.OVER;
+    }
+
+    public void end() {
+        if (phase != Phase.OVER) {
+            phase = Phase.OVER;
+            duties.stop();
+            court.readings().accept(LeaderReadings.NONE);
+            announce();
+        }
+    }
+
+    private void whileInOffice(Runnable task) {
+        if (phase == Phase.OVER) {
+            return;
+        }
+        long now = ticker.millis();
+        if (now - awakeAt > PAUSE_MILLIS) {
+            LOG.warn(
+                    "the leader was paused for {} ms, so every node and deployment gets its time again", now - awakeAt);
+            followers.excuse(now);
+            startListening(now);
+        }
+        awakeAt = now;
+        if (court.seat().term() != epoch) {
+            depose("another server holds the cluster record");
+        } else {
+            task.run();
+        }
+    }
+
+    private void startListening(long now) {
+        nodes.renew(now);
+        dutySerial = ++lastSerial;
+        duties.authorize(new Permit(epoch, dutySerial), ticker.wall());
+    }
+
+    private void keepWatch(long now) {
+        if (journalProblem() != null) {
+            // Without the journal, a server that restarts cannot rejoin and pass on what it hears.
+            startListening(now);
+        } else {
+            nodes.inquire(followers.addresses(), now);
+        }
+    }
+
+    private boolean honours(Permit permit) {
+        long serial = permit.serial();
+        return serial == dutySerial || broker.isLent(serial) || nodes.stands(serial, ticker.millis());
+    }
+
+    private void greet(ToLeader.Hello hello) {
+        long now = ticker.millis();
+        boolean isNew = followers.greet(hello, now);
+        nodes.heard(hello.heard(), now);
+        broker.reconcile(hello.from(), hello.working(), now);
+        if (isNew) {
+            announce();
+        } else {
+            post.toServer(hello.from(), status());
+        }
+    }
+
+    private void serve(ToLeader message) {
+        long now = ticker.millis();
+        if (message instanceof ToLeader.Append append) {
+            sequencer.offer(append);
+            sequence();
+        } else if (message instanceof ToLeader.AskIndex ask) {
+            ToServer answer =
+                    new ToServer.CommitIndex(ask.serial(), committed.position().index());
+            if (ask.confirmed()) {
+                lease.whenConfirmed(now, () -> post.toServer(ask.from(), answer));
+            } else {
+                lease.whenLeased(now, () -> post.toServer(ask.from(), answer));
+            }
+        } else if (message instanceof ToLeader.Testimony testimony) {
+            nodes.testify(testimony, committed.state(), now);
+        } else if (message instanceof ToLeader.StillBlocked blocked
+                && blocked.permit().epoch() == epoch) {
+            broker.stillBlocked(blocked.permit().serial(), blocked.index());
+            deliver();
+        } else if (message instanceof ToLeader.Nack nack && nack.permit().epoch() == epoch) {
+            Evaluation hopeless = broker.nack(nack.permit().serial(), nack.transientFault(), ticker.wall());
+            if (hopeless != null) {
+                duties.giveUp(hopeless, nack.problem());
+            }
+        }
+    }
+
+    private void sequence() {
+        while (appender.round() == null && sequencer.queued() > 0) {
+            Sequencer.Round round = sequencer.next(committed, ticker.wall());
+            if (round.batch() == null) {
+                lease.whenLeased(ticker.millis(), () -> reply(round));
+            } else {
+                appender.store(round);
+            }
+        }
+    }
+
+    private void reply(Sequencer.Round round) {
+        round.replies().forEach(reply -> post.toServer(reply.to(), reply.settled()));
+    }
+
+    @Override
+    public void committed(Sequencer.Round round, StoredBatch batch) {
+        ViewUpdate update = round.update();
+        committed = new Snapshot(batch.position(), update.after());
+        court.view().adopt(batch, update);
+        ToServer pushed = new ToServer.Pushed(batch);
+        for (String address : followers.addresses()) {
+            if (!address.equals(post.self()) && followers.admit(address, batch)) {
+                post.toServer(address, pushed);
+            }
+        }
+        reply(round);
+        switch (phase) {
+            case OPENING -> open();
+            case OPEN -> follow(update);
+            case RESIGNING, OVER -> end();
+        }
+    }
+
+    @Override
+    public void lost(StoredBatch winner) {
+        if (phase != Phase.OPENING || winner.epoch() > epoch) {
+            depose("another leader has written to the journal");
+            return;
+        }
+        // The previous leader got one more batch in.
+        committed = committed.followedBy(winner);
+        court.view().offer(winner);
+        Snapshot viewed = court.view().snapshot();
+        if (viewed.position().sequence() > committed.position().sequence()) {
+            committed = viewed;
+        }
+        begin();
+    }
+
+    private void open() {
+        phase = Phase.OPEN;
+        ClusterState state = committed.state();
+        long now = ticker.millis();
+        state.jobs().evaluations().keySet().forEach(id -> broker.follow(state, id));
+        nodes.open(state, now);
+        startListening(now);
+        duties.start();
+        announce();
+        LOG.info("leading the cluster in epoch {}, from index {}", epoch, state.index());
+    }
+
+    private void follow(ViewUpdate update) {
+        for (Row row : update.rows()) {
+            if (row.table() == Table.EVALUATION) {
+                broker.follow(update.after(), row.key());
+            } else if (row.table() == Table.NODE) {
+                nodes.follow(update.after(), row.key(), ticker.millis());
+            }
+        }
+        deliver();
+        sequence();
+    }
+
+    private void deliver() {
+        if (committed.state().settings().scheduler().brokerPaused()) {
+            return;
+        }
+        long now = ticker.millis();
+        // A worker must see even the writes still under way: they may be those of the evaluation's last worker.
+        Sequencer.Round underWay = appender.round();
+        long index = (underWay == null ? committed.state() : underWay.update().after()).index();
+        while (broker.hasReady()) {
+            String server = followers.idlest(broker::loadOf, post.self(), now);
+            Broker.Loan loan = server == null ? null : broker.lend(server, now);
+            if (loan == null) {
+                return;
+            }
+            post.toServer(
+                    loan.server(), new ToServer.Delivery(new Permit(epoch, loan.serial()), loan.evaluationId(), index));
+        }
+    }
+
+    private void depose(String why) {
+        end();
+        court.seat().abandon(why);
+    }
+
+    private void announce() {
+        ToServer status = status();
+        followers.addresses().forEach(address -> post.toServer(address, status));
+    }
+
+    private ToServer.Status status() {
+        return new ToServer.Status(
+                post.leaderAddress(),
+                court.self(),
+                epoch,
+                phase == Phase.OPEN,
+                committed.position().sequence(),
+                followers.members(),
+                journalProblem());
+    }
+
+    private @Nullable String journalProblem() {
+        String problem = appender.problem();
+        return problem != null ? problem : court.seat().journalProblem().orElse(null);
+    }
+}

@@ -1,0 +1,204 @@
+package muster.actors.leader;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import muster.actors.wire.Late;
+import muster.actors.wire.Rejection;
+import muster.actors.wire.ToLeader;
+import muster.actors.wire.ToServer;
+import muster.persistence.cassandra.Stages;
+import muster.persistence.log.Snapshot;
+import muster.persistence.log.StoredBatch;
+import muster.protocol.entity.Refusal;
+import muster.protocol.journal.Batch;
+import muster.protocol.journal.CommandId;
+import muster.protocol.journal.Entry;
+import muster.protocol.journal.LeaderElected;
+import muster.protocol.journal.Leadership;
+import muster.protocol.journal.Origin;
+import muster.protocol.journal.Permit;
+import muster.protocol.journal.Write;
+import muster.protocol.row.Row;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Fold;
+import muster.protocol.view.ViewUpdate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Puts the writes of all entities in one order. It checks each against the state that the ones before it leave, so what
+ * is stored can always be folded. It does no I/O: its caller stores the batch, and only then sends the replies.
+ */
+public final class Sequencer {
+    static final int BATCH_BYTES = 2 << 20;
+    static final long QUEUE_BYTES = 64L << 20;
+    /** Keeps the time that one batch takes to fold, on every server, well under any timeout. */
+    private static final int BATCH_ENTRIES = 2048;
+    /** What a write takes besides its events. */
+    private static final int OVERHEAD_BYTES = 256;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
+
+    public record Reply(String to, ToServer.Settled settled) {}
+
+    /** One group commit. It has no batch if none of its writes made events. */
+    public record Round(@Nullable StoredBatch batch, ViewUpdate update, List<Reply> replies) {}
+
+    private final long epoch;
+    private final Predicate<Permit> permitted;
+    private final Deque<ToLeader.Append> queue = new ArrayDeque<>();
+    private final Set<Long> queuedMarks = new HashSet<>();
+    private long queuedBytes;
+
+    public Sequencer(long epoch, Predicate<Permit> permitted) {
+        this.epoch = epoch;
+        this.permitted = permitted;
+    }
+
+    /** A write that finds the queue full is dropped, and its server sends it again. */
+    public void offer(ToLeader.Append append) {
+        if (queuedBytes < QUEUE_BYTES && queuedMarks.add(append.write().write().mark())) {
+            queue.add(append);
+            queuedBytes += weightOf(append);
+        }
+    }
+
+    public int queued() {
+        return queue.size();
+    }
+
+    private static int weightOf(ToLeader.Append append) {
+        return append.write().bytes() + OVERHEAD_BYTES;
+    }
+
+    /** The round that stores nothing but this leader's first entry. */
+    public Round elect(Snapshot base, String server, Instant now) {
+        Write.Part part =
+                new Write.Part(new CommandId(0, epoch), Origin.of("leader"), List.of(new LeaderElected(epoch, server)));
+        Building round = new Building(base, now);
+        round.fold(new Write(Leadership.ENTITY, base.state().ledger().markOf(Leadership.ENTITY), epoch, List.of(part)));
+        return round.seal();
+    }
+
+    /** Takes as many queued writes as fit in a batch. */
+    public Round next(Snapshot base, Instant now) {
+        Building round = new Building(base, now);
+        int bytes = 0;
+        while (!queue.isEmpty()
+                && bytes + weightOf(queue.getFirst()) <= BATCH_BYTES
+                && round.entries.size() < BATCH_ENTRIES) {
+            ToLeader.Append append = queue.removeFirst();
+            Write write = append.write().write();
+            queuedMarks.remove(write.mark());
+            queuedBytes -= weightOf(append);
+            bytes += weightOf(append);
+            Rejection rejection = round.admit(write);
+            round.replies.add(
+                    new Reply(append.from(), new ToServer.Settled(write.mark(), round.state.index(), rejection)));
+        }
+        return round.seal();
+    }
+
+    private final class Building {
+        final Snapshot base;
+        final Instant time;
+        final List<Write> writes = new ArrayList<>();
+        final List<Entry> entries = new ArrayList<>();
+        final Set<Row> rows = new LinkedHashSet<>();
+        final List<Reply> replies = new ArrayList<>();
+        ClusterState state;
+
+        Building(Snapshot base, Instant now) {
+            this.base = base;
+            state = base.state();
+            // The log keeps milliseconds, and its time never goes back, whatever this server's clock does.
+            Instant rounded = now.truncatedTo(ChronoUnit.MILLIS);
+            time = rounded.isAfter(state.time()) ? rounded : state.time();
+        }
+
+        @Nullable
+        Rejection admit(Write write) {
+            long mark = state.ledger().markOf(write.entity());
+            if (mark == write.mark()) {
+                return null;
+            }
+            if (mark != write.follows()) {
+                return Rejection.STALE;
+            }
+            for (Write.Part part : write.parts()) {
+                Rejection rejection = check(part);
+                if (rejection != null) {
+                    return rejection;
+                }
+            }
+            try {
+                fold(write);
+                return null;
+            } catch (RuntimeException e) {
+                LOG.debug("a write of {} does not fit the cluster's state", write.entity(), e);
+                return new Rejection(culpritOf(write), new Refusal(Refusal.Code.CONFLICT, Stages.messageOf(e)));
+            }
+        }
+
+        private @Nullable Rejection check(Write.Part part) {
+            Permit permit = part.origin().permit();
+            if (state.ledger().outcomes().containsKey(part.command())) {
+                return Rejection.STALE;
+            }
+            if (part.command().expiredAt(time)) {
+                return new Rejection(part.command(), Late.REFUSAL);
+            }
+            if (permit != null && (permit.epoch() != epoch || !permitted.test(permit))) {
+                return new Rejection(
+                        part.command(), new Refusal(Refusal.Code.REVOKED, "the leader has withdrawn its permit"));
+            }
+            return null;
+        }
+
+        /** Changes nothing if it throws. */
+        void fold(Write write) {
+            if (write.parts().isEmpty()) {
+                return;
+            }
+            List<Entry> added = entriesOf(write);
+            List<Row> touched = new ArrayList<>();
+            state = Fold.apply(state, added, touched::add);
+            writes.add(write);
+            entries.addAll(added);
+            rows.addAll(touched);
+        }
+
+        private List<Entry> entriesOf(Write write) {
+            return new Batch(state.index() + 1, time, List.of(write)).entries();
+        }
+
+        private @Nullable CommandId culpritOf(Write write) {
+            ClusterState trial = state;
+            for (Entry entry : entriesOf(write)) {
+                try {
+                    trial = Fold.apply(trial, List.of(entry));
+                } catch (RuntimeException e) {
+                    return entry.command();
+                }
+            }
+            return null;
+        }
+
+        Round seal() {
+            StoredBatch batch = writes.isEmpty()
+                    ? null
+                    : StoredBatch.after(
+                            base.position(), epoch, new Batch(base.state().index() + 1, time, writes));
+            return new Round(batch, new ViewUpdate(base.state(), state, entries, rows), replies);
+        }
+    }
+}

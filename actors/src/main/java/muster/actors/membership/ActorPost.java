@@ -1,0 +1,100 @@
+package muster.actors.membership;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import muster.actors.wire.LeaderMessage;
+import muster.actors.wire.Post;
+import muster.actors.wire.Submit;
+import muster.actors.wire.ToLeader;
+import muster.actors.wire.ToServer;
+import muster.actors.wire.Wire;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorRefResolver;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
+
+/** Sends through whichever actor system the server has now. Between two of them, messages are dropped. */
+public final class ActorPost implements Post {
+    /** Each rejoin of any server makes a new address, so the cache of resolved ones is emptied now and then. */
+    private static final int MOST_ADDRESSES = 256;
+
+    private record Routes(
+            ActorRefResolver resolver,
+            String self,
+            ActorRef<LeaderMessage> singleton,
+            ActorRef<Submit> entities,
+            Map<String, ActorRef<Wire>> resolved) {}
+
+    private volatile @Nullable Routes routes;
+    private volatile String leaderAddress = "";
+
+    void connect(
+            ActorSystem<?> system,
+            ActorRef<ToServer> inbox,
+            ActorRef<LeaderMessage> singleton,
+            ActorRef<Submit> entities) {
+        ActorRefResolver resolver = ActorRefResolver.get(system);
+        routes = new Routes(
+                resolver, resolver.toSerializationFormat(inbox), singleton, entities, new ConcurrentHashMap<>());
+    }
+
+    void seat(ActorRef<LeaderMessage> leader) {
+        leaderAddress = requireNonNull(routes).resolver().toSerializationFormat(leader);
+    }
+
+    void disconnect() {
+        routes = null;
+    }
+
+    @Override
+    public String self() {
+        Routes current = routes;
+        return current == null ? "" : current.self();
+    }
+
+    @Override
+    public String leaderAddress() {
+        return leaderAddress;
+    }
+
+    @Override
+    public void toSingleton(ToLeader message) {
+        Routes current = routes;
+        if (current != null) {
+            current.singleton().tell(message);
+        }
+    }
+
+    @Override
+    public void toLeader(String address, ToLeader message) {
+        send(address, message);
+    }
+
+    @Override
+    public void toServer(String address, ToServer message) {
+        send(address, message);
+    }
+
+    @Override
+    public void toEntity(Submit message) {
+        Routes current = routes;
+        if (current != null) {
+            current.entities().tell(message);
+        }
+    }
+
+    private void send(String address, Wire message) {
+        Routes current = routes;
+        if (current == null || address.isEmpty()) {
+            return;
+        }
+        if (current.resolved().size() > MOST_ADDRESSES) {
+            current.resolved().clear();
+        }
+        current.resolved()
+                .computeIfAbsent(address, current.resolver()::resolveActorRef)
+                .tell(message);
+    }
+}

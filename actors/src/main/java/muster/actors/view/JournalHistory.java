@@ -1,0 +1,92 @@
+package muster.actors.view;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
+import muster.actors.time.Threads;
+import muster.persistence.history.JournalReader;
+import muster.persistence.history.Storage;
+import muster.persistence.log.Position;
+import muster.protocol.control.History;
+import muster.protocol.control.UnavailableException;
+import muster.protocol.journal.Entry;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Fold;
+
+/** The past, from memory if it is recent and from the journal otherwise. Replays run one at a time. */
+public final class JournalHistory implements History, AutoCloseable {
+    private static final int MOST_WAITING = 1024;
+
+    private final View view;
+    private final Supplier<Storage> storage;
+    private final ExecutorService searches = Threads.pool("history", 2, MOST_WAITING);
+    private final ExecutorService replays = Threads.pool("replay", 1, MOST_WAITING);
+
+    /** Takes a supplier that throws {@link UnavailableException} until the journal has been reached. */
+    public JournalHistory(View view, Supplier<Storage> storage) {
+        this.view = view;
+        this.storage = storage;
+    }
+
+    @Override
+    public CompletionStage<Long> oldestIndex() {
+        return on(searches, () -> reader().floor().index() + 1);
+    }
+
+    @Override
+    public CompletionStage<List<Entry>> entriesFrom(long index, int limit) {
+        Position end = view.snapshot().position();
+        long first = Math.max(1, index);
+        if (first > end.index() && view.isOpen()) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        List<Entry> recent = view.recent().from(first, (int) Math.min(limit, end.index() - first + 1));
+        return recent.isEmpty()
+                ? on(searches, () -> reader().entriesFrom(first, limit, end))
+                : CompletableFuture.completedFuture(recent);
+    }
+
+    @Override
+    public CompletionStage<ClusterState> stateAt(long index) {
+        ClusterState present = view.state();
+        if (index >= present.index() && view.isOpen()) {
+            return CompletableFuture.completedFuture(present);
+        }
+        ClusterState near = view.recent().stateBefore(index + 1);
+        if (near != null) {
+            int distance = (int) (index - near.index());
+            List<Entry> entries = view.recent().from(near.index() + 1, distance);
+            if (entries.size() == distance) {
+                return on(searches, () -> Fold.apply(near, entries));
+            }
+        }
+        return on(replays, () -> reader().stateAt(index, reached -> {}));
+    }
+
+    @Override
+    public CompletionStage<Long> indexAt(Instant time) {
+        return on(searches, () -> reader().indexAt(time, view.snapshot().position()));
+    }
+
+    private JournalReader reader() {
+        return new JournalReader(storage.get());
+    }
+
+    private static <T> CompletionStage<T> on(Executor executor, Supplier<T> work) {
+        try {
+            return CompletableFuture.supplyAsync(work, executor);
+        } catch (UnavailableException full) {
+            return CompletableFuture.failedFuture(full);
+        }
+    }
+
+    @Override
+    public void close() {
+        searches.shutdownNow();
+        replays.shutdownNow();
+    }
+}
