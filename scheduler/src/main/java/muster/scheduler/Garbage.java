@@ -113,6 +113,8 @@ public final class Garbage {
                 && isOld(Table.JOB.row(job.id()), policy.jobs())
                 && job.versions().values().stream().allMatch(version -> version.tag() == null)
                 && job.evaluations().values().stream().noneMatch(Evaluation::isOpen)
+                && job.deployments().values().stream()
+                        .noneMatch(deployment -> deployment.status().isActive())
                 && allocations.stream()
                         .allMatch(allocation -> allocation.clientStatus().isTerminal());
     }

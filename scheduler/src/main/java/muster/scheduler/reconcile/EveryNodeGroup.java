@@ -1,7 +1,10 @@
 package muster.scheduler.reconcile;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -14,6 +17,8 @@ final class EveryNodeGroup {
     private final GroupWork work;
     /** By node. Only nodes that take new work have one; the others keep what they run. */
     private final SortedMap<String, Slot> slots = new TreeMap<>();
+
+    private final Set<Slot> canaries = Collections.newSetFromMap(new IdentityHashMap<>());
 
     EveryNodeGroup(GroupWork work) {
         this.work = work;
@@ -30,10 +35,12 @@ final class EveryNodeGroup {
         Vacancies vacancies = new Vacancies(work.situation, work.wanted, gate, work.needs);
 
         work.updateInPlace(outdated, gate);
+        all.stream().filter(this::isCanary).forEach(canaries::add);
         slots.forEach((nodeId, slot) -> {
             vacancies.closeReplaced(slot);
             Succession succession = slot.holder() == null ? vacancies.fill(slot) : null;
-            if (succession != null && gate.canaries() > 0 && !gate.halted() && isCanary(slot)) {
+            if (succession != null && succession.previous() != null && takesCanary(slot, gate)) {
+                canaries.add(slot);
                 work.request(0, succession, gate, true, nodeId);
             } else if (succession != null) {
                 work.refill(0, succession, gate, nodeId);
@@ -66,10 +73,10 @@ final class EveryNodeGroup {
         boolean onTrial = gate.canaries() > 0;
         // A node that never had room for the group holds up neither the rollout nor its end.
         List<Slot> counted = all.stream()
-                .filter(slot ->
-                        slot.holder() != null || (onTrial ? isCanary(slot) : slot.lastOccupant(work.situation) != null))
+                .filter(slot -> slot.holder() != null
+                        || (onTrial ? canaries.contains(slot) : slot.lastOccupant(work.situation) != null))
                 .toList();
-        List<Slot> canaries = all.stream().filter(this::isCanary).toList();
+
         int allowance = work.allowance(counted, outdated, gate);
         int missing = onTrial
                 ? Math.max(0, gate.canaries() - canaries.size())
@@ -81,6 +88,11 @@ final class EveryNodeGroup {
         if (noneToCome && (onTrial ? canaries : counted).stream().allMatch(work::isHealthy)) {
             work.needs.settle(work.group.name());
         }
+    }
+
+    /** An empty slot is the cheapest place for one. */
+    private boolean takesCanary(Slot slot, Gate gate) {
+        return gate.canaries() > 0 && !gate.halted() && (canaries.contains(slot) || canaries.size() < gate.canaries());
     }
 
     private boolean isCanary(Slot slot) {

@@ -73,7 +73,7 @@ final class GroupWork {
     }
 
     void updateInPlace(Outdated outdated, Gate gate) {
-        if (gate.halted()) {
+        if (gate.holding()) {
             return;
         }
         Evaluation evaluation = situation.evaluation();
@@ -92,7 +92,7 @@ final class GroupWork {
         if (gate.deploymentId() == null) {
             return Integer.MAX_VALUE;
         }
-        int unavailable = outdated.inPlace().size();
+        int unavailable = gate.holding() ? 0 : outdated.inPlace().size();
         for (Slot slot : slots) {
             Allocation holder = slot.holder();
             Health health = holder == null ? null : holder.health();

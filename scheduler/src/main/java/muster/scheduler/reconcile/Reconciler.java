@@ -49,8 +49,7 @@ public final class Reconciler {
         Census upToDate = new Census(wanted.spec().region());
         byGroup.values().stream()
                 .flatMap(List::stream)
-                .filter(allocation ->
-                        allocation.isLive() && allocation.version().equals(wanted.ref()))
+                .filter(allocation -> allocation.version().equals(wanted.ref()) && situation.isUndisturbed(allocation))
                 .forEach(allocation -> upToDate.add(
                         allocation.group(), situation.nodeOf(allocation).info(), 1));
         for (GroupSpec group : wanted.spec().groups()) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.Comparator;
 import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.Transition;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.Trigger;
 import muster.protocol.node.Node;
+import muster.protocol.node.NodeStatus;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
@@ -27,6 +29,13 @@ public record Situation(ClusterState state, @Nullable Evaluation evaluation, Ins
     /** The group as the allocation's own version describes it. */
     GroupSpec groupOf(Allocation allocation) {
         return requireNonNull(state.versionOf(allocation).spec().group(allocation.group()));
+    }
+
+    /** Whether it is live and nothing about it calls for a replacement. */
+    boolean isUndisturbed(Allocation allocation) {
+        return allocation.isLive()
+                && allocation.desire().transition() == Transition.NONE
+                && nodeOf(allocation).status() == NodeStatus.READY;
     }
 
     Stamp stampOf(Allocation allocation) {
