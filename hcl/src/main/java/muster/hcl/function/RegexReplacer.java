@@ -22,14 +22,12 @@ final class RegexReplacer {
 
     RegexReplacer(String expression, Budget budget) {
         budget.spend((long) expression.length() * (COMPILE_STEPS_PER_CHARACTER + expression.length() / 64));
-        RegexHazards.checkText(expression);
         try {
             this.pattern = BoundedRegex.compile(expression);
         } catch (IllegalArgumentException e) {
             throw new ValueException(e.getMessage() + ".", "Patterns are RE2, without lookaround or backreferences.");
         }
         budget.spend(pattern.programSize());
-        RegexHazards.checkProgramSize(pattern.programSize());
         this.budget = budget;
         this.instructionsPerCharacter = pattern.programSize() * (1L + pattern.groupCount() / 8);
     }

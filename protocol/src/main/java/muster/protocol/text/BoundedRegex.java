@@ -21,9 +21,12 @@ public final class BoundedRegex {
         if (expression.length() > MAX_LENGTH) {
             throw new IllegalArgumentException("a regular expression has at most %d characters".formatted(MAX_LENGTH));
         }
+        RegexHazards.checkText(expression);
         checkSize(expression);
         try {
-            return Pattern.compile(expression);
+            Pattern pattern = Pattern.compile(expression);
+            RegexHazards.checkProgramSize(pattern.programSize());
+            return pattern;
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(
                     "\"%s\" is no regular expression: %s".formatted(expression, e.getDescription()), e);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BoundedRegexTest {
@@ -21,11 +22,20 @@ class BoundedRegexTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"((a{1000}){1000}){1000}", "(a{1,1000}[)]){1000}", "(a{1000}\\)){1000}", "(a{1000}\\Q)\\E){1000}"
-            })
+    @ValueSource(strings = {"((a{1000}){1000}){1000}", "(a{1,1000}[)]){1000}", "(a{1000}\\)){1000}"})
     void refusesRepeatsThatMultiply(String expression) {
         assertThatThrownBy(() -> BoundedRegex.compile(expression)).hasMessageContaining("too large");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ((a{1000})(?i){1000})(?i){1000}          | flag group
+            (a{1000}\\Q\\E{1000})\\Q\\E{1000}        | flag group
+            (a?){1000}(a?){1000}(a?){1000}(a?){1000} | instructions
+            (?i)[\\x{100}-\\x{2000}]                 | ignores case
+            """)
+    void refusesWhatWouldBreakTheMatcher(String expression, String cause) {
+        assertThatThrownBy(() -> BoundedRegex.compile(expression)).hasMessageContaining(cause);
     }
 
     @Test

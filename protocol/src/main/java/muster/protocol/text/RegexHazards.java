@@ -1,10 +1,9 @@
-package muster.hcl.function;
+package muster.protocol.text;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import muster.hcl.value.ValueException;
 
-/** Refuses the patterns that are within the limits of {@link BoundedRegex} and yet would break RE2/J. */
+/** Refuses the patterns that are of a modest size and yet would break RE2/J. */
 final class RegexHazards {
     /** Matching recurses once for each instruction that it can reach without reading a character. */
     private static final int LARGEST_PROGRAM = 4_000;
@@ -23,17 +22,18 @@ final class RegexHazards {
 
     static void checkText(String pattern) {
         if (HIDDEN_REPEAT.matcher(pattern).find()) {
-            throw new ValueException("A counted repeat cannot follow a flag group or \\Q.");
+            throw new IllegalArgumentException("a counted repeat cannot follow a flag group or \\Q");
         }
         if (IGNORES_CASE.matcher(pattern).find()
                 && ENDLESS_FOLD.matcher(withoutHexEscapes(pattern)).find()) {
-            throw new ValueException("A pattern that ignores case cannot cover U+1C80 to U+1C88.");
+            throw new IllegalArgumentException("a pattern that ignores case cannot cover U+1C80 to U+1C88");
         }
     }
 
     static void checkProgramSize(int instructions) {
         if (instructions > LARGEST_PROGRAM) {
-            throw new ValueException("The pattern needs more than the limit of " + LARGEST_PROGRAM + " instructions.");
+            throw new IllegalArgumentException(
+                    "the pattern needs more than the limit of " + LARGEST_PROGRAM + " instructions");
         }
     }
 
