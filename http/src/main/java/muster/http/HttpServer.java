@@ -1,0 +1,164 @@
+package muster.http;
+
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import muster.http.audit.AuditRoutes;
+import muster.http.edge.Admission;
+import muster.http.edge.Limits;
+import muster.http.edge.Listener;
+import muster.http.edge.Port;
+import muster.http.edge.Request;
+import muster.http.edge.Route;
+import muster.http.edge.RouteTable;
+import muster.http.edge.Timers;
+import muster.http.edge.Traffic;
+import muster.http.event.EventFeed;
+import muster.http.event.EventStreamRoute;
+import muster.http.metrics.Meters;
+import muster.http.metrics.MetricsRoute;
+import muster.http.nomad.Namespaces;
+import muster.http.nomad.Reads;
+import muster.http.nomad.Regions;
+import muster.http.nomad.Writes;
+import muster.http.nomad.allocation.AllocationRoutes;
+import muster.http.nomad.cluster.AgentRoutes;
+import muster.http.nomad.cluster.OperatorRoutes;
+import muster.http.nomad.deployment.DeploymentRoutes;
+import muster.http.nomad.evaluation.EvaluationQueries;
+import muster.http.nomad.job.JobRoutes;
+import muster.http.nomad.node.NodePools;
+import muster.http.nomad.node.NodeRoutes;
+import muster.http.nomad.search.SearchRoutes;
+import muster.http.nomad.variable.VariableRoutes;
+import muster.http.query.Queries;
+import muster.http.rpc.ClientProtocol;
+import muster.http.rpc.RelayRoutes;
+import muster.http.rpc.Switchboard;
+import muster.http.watch.HttpCourier;
+import muster.http.watch.WatchRoutes;
+import muster.http.watch.Webhooks;
+import muster.protocol.control.ControlPlane;
+
+/** A server's two HTTP ports: the API, and the one that clients dial. Both answer whether or not there is a leader. */
+public final class HttpServer implements AutoCloseable {
+    /** Room for tens of thousands of clients, each with a few connections, and any number behind one address. */
+    private static final Limits RPC_LIMITS = new Limits(0, 200_000);
+
+    private final ControlPlane control;
+    private final Timers.Threaded timers = new Timers.Threaded();
+    private final HttpCourier courier = new HttpCourier(timers);
+    private final Queries queries;
+    private final EventFeed feed;
+    private final Webhooks webhooks;
+    private final Port http;
+    private final Port rpc;
+    private final List<Listener> listeners = new ArrayList<>();
+    private volatile HttpSettings settings;
+
+    private HttpServer(HttpSettings settings, ControlPlane control) {
+        this.settings = settings;
+        this.control = control;
+        queries = new Queries(control, timers);
+        feed = new EventFeed(control, queries.pool(), EventFeed.DEFAULT_BUFFER_BYTES);
+        webhooks = new Webhooks(control, queries, timers, courier);
+        Admission api = new Admission(settings.limits());
+        http = new Port("http", api, api, new Traffic());
+        rpc = new Port("rpc", new Admission(RPC_LIMITS), api, new Traffic());
+    }
+
+    /** Returns once both ports are open. Throws {@link BindFailure} if one cannot be, and leaves nothing running. */
+    public static HttpServer start(HttpSettings settings, ControlPlane control) {
+        HttpServer server = new HttpServer(settings, control);
+        try {
+            server.listen();
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+        return server;
+    }
+
+    private void listen() {
+        Switchboard switchboard = new Switchboard(timers);
+        List<Route> api = apiRoutes(switchboard);
+        listeners.add(new Listener(http, settings.http(), new RouteTable(api)));
+        // Clients forward what reaches their own API port, so their port serves the API too.
+        List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
+        forClients.addAll(api);
+        listeners.add(new Listener(rpc, settings.rpc(), new RouteTable(forClients)));
+    }
+
+    private List<Route> apiRoutes(Switchboard switchboard) {
+        Reads reads = new Reads(control, queries);
+        Writes writes = new Writes(control);
+        return Stream.of(
+                        JobRoutes.of(control, reads, writes, () -> settings.jobs()),
+                        AllocationRoutes.of(reads, writes),
+                        EvaluationQueries.routes(reads),
+                        DeploymentRoutes.of(reads, writes),
+                        NodeRoutes.of(reads, writes),
+                        NodePools.routes(reads, writes),
+                        VariableRoutes.of(reads, writes),
+                        SearchRoutes.of(reads),
+                        AgentRoutes.of(control),
+                        OperatorRoutes.of(control, reads, writes),
+                        RelayRoutes.of(control, switchboard),
+                        WatchRoutes.of(reads, writes, queries),
+                        AuditRoutes.of(control, reads, queries.pool()),
+                        List.of(
+                                new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
+                                new MetricsRoute(control, this::measure).route()))
+                .flatMap(List::stream)
+                .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
+                        .guardedBy(this::checkAddressee))
+                .toList();
+    }
+
+    /** Runs before every handler of the API. */
+    private void checkAddressee(Request request) {
+        Regions.requireOwn(
+                request.parameters().text("region"), control.status().self().region());
+        Namespaces.of(request);
+    }
+
+    private void measure(Meters meters) {
+        for (Port port : List.of(http, rpc)) {
+            meters.gauge("nomad.http.connections", port.connections().connections(), "port", port.name());
+            port.traffic()
+                    .forEach((status, count) -> meters.counter(
+                            "nomad.http.replies", count.doubleValue(), "port", port.name(), "status", status));
+        }
+        meters.gauge("nomad.http.parked", http.parking().parked());
+        meters.gauge("nomad.http.subscriptions", queries.subscriptions().topics());
+        meters.gauge("nomad.http.cache_bytes", (double) queries.results().cachedBytes());
+        meters.gauge("nomad.http.event_buffer_bytes", (double) feed.bufferedBytes());
+        meters.counter("nomad.http.evaluations", (double) queries.results().evaluations());
+    }
+
+    public InetSocketAddress httpAddress() {
+        return listeners.get(0).address();
+    }
+
+    public InetSocketAddress rpcAddress() {
+        return listeners.get(1).address();
+    }
+
+    /** Applies new limits and job settings. No connection is dropped, and the addresses stay as they are. */
+    public void reload(HttpSettings changed) {
+        settings = changed;
+        http.connections().change(changed.limits());
+    }
+
+    @Override
+    public void close() {
+        webhooks.close();
+        listeners.forEach(Listener::close);
+        listeners.clear();
+        feed.close();
+        queries.close();
+        courier.close();
+        timers.close();
+    }
+}

@@ -1,0 +1,132 @@
+package muster.http.edge;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import muster.http.json.Json;
+import muster.protocol.control.BeforeRetentionException;
+import muster.protocol.control.UnavailableException;
+import org.apache.pekko.http.javadsl.model.ContentTypes;
+import org.apache.pekko.http.javadsl.model.HttpEntities;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
+import org.apache.pekko.http.javadsl.model.ResponseEntity;
+import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.stream.KillSwitches;
+import org.apache.pekko.stream.Materializer;
+import org.apache.pekko.stream.javadsl.Keep;
+import org.apache.pekko.stream.javadsl.Source;
+import org.apache.pekko.util.ByteString;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one request to its response: route, body, handler, errors, compression. */
+final class Exchanges {
+    private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
+    /** What fits one packet gains nothing from compression. */
+    private static final int SMALLEST_COMPRESSED = 1400;
+
+    private static final List<HttpHeader> GZIPPED =
+            List.of(RawHeader.create("Content-Encoding", "gzip"), RawHeader.create("Vary", "Accept-Encoding"));
+    private static final Pattern GZIP_ACCEPTED = Pattern.compile("gzip(?!\\s*;\\s*q=0(\\.0*)?\\s*(,|$))");
+
+    private final RouteTable routes;
+    private final Port port;
+    private final WorkPool pool;
+    private final Bodies bodies;
+
+    Exchanges(RouteTable routes, Port port, WorkPool pool, Materializer materializer) {
+        this.routes = routes;
+        this.port = port;
+        this.pool = pool;
+        bodies = new Bodies(materializer);
+    }
+
+    CompletionStage<HttpResponse> answer(HttpRequest http, Lifetime lifetime) {
+        return CompletableFuture.completedFuture(http)
+                .thenCompose(request -> dispatch(request, lifetime))
+                .exceptionally(failure -> explain(http, ApiException.causeOf(failure)))
+                .thenCompose(reply -> encode(http, reply, lifetime));
+    }
+
+    private CompletionStage<Reply> dispatch(HttpRequest http, Lifetime lifetime) {
+        List<String> segments = new ArrayList<>();
+        http.getUri().pathSegments().forEach(segments::add);
+        Parameters parameters = Parameters.parse(http.getUri().rawQueryString().orElse(""));
+        RouteTable.Match match = routes.find(http.method().value(), segments, parameters);
+        Route route = match.route();
+        CompletionStage<ByteString> body = route.mode() == Route.Mode.UPLOAD
+                ? CompletableFuture.completedFuture(ByteString.emptyByteString())
+                : bodies.read(http.entity(), lifetime);
+        CompletionStage<Reply> reply = body.thenCompose(bytes -> {
+            Request request = new Request(http, match.variables(), parameters, bytes, lifetime, port.parking(), pool);
+            return route.mode() == Route.Mode.POOLED
+                    ? pool.submit(() -> route.handler().handle(request)).thenCompose(Function.identity())
+                    : route.handler().handle(request);
+        });
+        return parameters.flag("pretty") ? reply.thenApplyAsync(Exchanges::indented, pool) : reply;
+    }
+
+    private static Reply indented(Reply reply) {
+        return reply.content() instanceof Reply.Whole whole && reply.type().equals(ContentTypes.APPLICATION_JSON)
+                ? new Reply(reply.status(), reply.type(), new Reply.Whole(Json.indent(whole.body())), reply.headers())
+                : reply;
+    }
+
+    private static Reply explain(HttpRequest http, Throwable failure) {
+        if (failure instanceof ApiException refusal) {
+            return Reply.refusal(refusal);
+        }
+        if (failure instanceof UnavailableException || failure instanceof BeforeRetentionException) {
+            int status = failure instanceof UnavailableException ? 503 : 410;
+            return Reply.refusal(new ApiException(status, String.valueOf(failure.getMessage())));
+        }
+        if (failure instanceof RouteTable.WrongMethod wrong) {
+            String message = "this route takes %s, not %s"
+                    .formatted(wrong.allowed, http.method().value());
+            return Reply.text(405, message).with("Allow", wrong.allowed);
+        }
+        LOG.error("{} {} failed", http.method().value(), http.getUri().path(), failure);
+        return Reply.text(500, "internal error: the server's log has the details");
+    }
+
+    private CompletionStage<HttpResponse> encode(HttpRequest http, Reply reply, Lifetime lifetime) {
+        port.traffic().count(reply.status());
+        if (reply.content() instanceof Reply.Streamed streamed) {
+            Source<ByteString, ?> chunks = boundTo(lifetime, streamed.chunks());
+            return CompletableFuture.completedFuture(response(reply, HttpEntities.createChunked(reply.type(), chunks)));
+        }
+        lifetime.end();
+        Body body = ((Reply.Whole) reply.content()).body();
+        if (body.size() < SMALLEST_COMPRESSED
+                || !GZIP_ACCEPTED
+                        .matcher(Request.header(http, "Accept-Encoding"))
+                        .find()) {
+            return CompletableFuture.completedFuture(response(reply, body.bytes()));
+        }
+        return body.gzipped(pool).thenApply(packed -> response(reply, packed).addHeaders(GZIPPED));
+    }
+
+    /** The stream ends with the request, and the request with the stream. */
+    private static Source<ByteString, ?> boundTo(Lifetime lifetime, Source<ByteString, ?> chunks) {
+        return chunks.viaMat(KillSwitches.single(), Keep.right()).watchTermination((stop, done) -> {
+            lifetime.onEnd(stop::shutdown);
+            return done.whenComplete((ignored, failure) -> lifetime.end());
+        });
+    }
+
+    static HttpResponse response(Reply reply, ByteString body) {
+        return response(reply, HttpEntities.create(reply.type(), body));
+    }
+
+    private static HttpResponse response(Reply reply, ResponseEntity entity) {
+        return HttpResponse.create()
+                .withStatus(reply.status())
+                .addHeaders(reply.headers())
+                .withEntity(entity);
+    }
+}

@@ -1,0 +1,50 @@
+package muster.http.edge;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Lasts from a request's arrival until its answer is complete or its caller has left, whichever comes first. */
+final class Lifetime {
+    private final List<Runnable> cleanups = new ArrayList<>(2);
+    private final AtomicInteger working;
+    private final AtomicBoolean atRest = new AtomicBoolean();
+    private boolean ended;
+
+    /** @param working counts the port's requests that have neither parked nor ended */
+    Lifetime(AtomicInteger working) {
+        this.working = working;
+        working.incrementAndGet();
+    }
+
+    /** Notes that the request is no longer being worked on, and returns whether it was. */
+    boolean rest() {
+        boolean first = atRest.compareAndSet(false, true);
+        if (first) {
+            working.decrementAndGet();
+        }
+        return first;
+    }
+
+    void onEnd(Runnable cleanup) {
+        synchronized (this) {
+            if (!ended) {
+                cleanups.add(cleanup);
+                return;
+            }
+        }
+        cleanup.run();
+    }
+
+    void end() {
+        List<Runnable> due;
+        synchronized (this) {
+            ended = true;
+            due = List.copyOf(cleanups);
+            cleanups.clear();
+        }
+        rest();
+        due.forEach(Runnable::run);
+    }
+}

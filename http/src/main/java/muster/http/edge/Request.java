@@ -1,0 +1,127 @@
+package muster.http.edge;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import muster.http.json.Fields;
+import muster.http.json.Json;
+import org.apache.pekko.http.javadsl.model.ContentType;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.stream.javadsl.Source;
+import org.apache.pekko.util.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/** A request that has found its route. Whatever a handler holds for it is released through {@link #onEnd}. */
+public final class Request {
+    private final HttpRequest http;
+    private final Map<String, String> variables;
+    private final Parameters parameters;
+    private final ByteString body;
+    private final Lifetime lifetime;
+    private final Admission admission;
+    private final Executor pool;
+
+    Request(
+            HttpRequest http,
+            Map<String, String> variables,
+            Parameters parameters,
+            ByteString body,
+            Lifetime lifetime,
+            Admission admission,
+            Executor pool) {
+        this.pool = pool;
+        this.http = http;
+        this.variables = variables;
+        this.parameters = parameters;
+        this.body = body;
+        this.lifetime = lifetime;
+        this.admission = admission;
+    }
+
+    public String method() {
+        return http.method().value();
+    }
+
+    /** Still percent-encoded, as is {@link #rawQuery}. */
+    public String rawPath() {
+        return http.getUri().path();
+    }
+
+    public String rawQuery() {
+        return http.getUri().rawQueryString().orElse("");
+    }
+
+    /** The decoded text that stands for one variable of the route's pattern. */
+    public String path(String variable) {
+        return requireNonNull(variables.get(variable), variable);
+    }
+
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    /** The header's value, or the empty string. */
+    public String header(String name) {
+        return header(http, name);
+    }
+
+    static String header(HttpRequest http, String name) {
+        return http.getHeader(name).map(HttpHeader::value).orElse("");
+    }
+
+    public boolean wantsEventStream() {
+        return header("Accept").contains("text/event-stream");
+    }
+
+    /** The index after which a stream of server-sent events resumes. */
+    public @Nullable Long lastEventId() {
+        String id = header("Last-Event-ID");
+        return id.isEmpty() ? null : Parameters.wholeNumber("Last-Event-ID", id);
+    }
+
+    public ByteString body() {
+        return body;
+    }
+
+    /** The body as a JSON object. No body reads as an empty one. */
+    public Fields json() {
+        return Fields.of(body.isEmpty() ? Json.object() : Json.parse(body));
+    }
+
+    /** The body as it arrives, for a route that {@linkplain Route#uploading takes an upload}. */
+    public Source<ByteString, ?> upload() {
+        return http.entity().getDataBytes();
+    }
+
+    /** The same result, on this port's pool: what follows must not run on the thread that completes {@code stage}. */
+    public <T> CompletableFuture<T> resuming(CompletionStage<T> stage) {
+        CompletableFuture<T> future = stage.toCompletableFuture();
+        return future.isDone() ? future : future.whenCompleteAsync((value, failure) -> {}, pool);
+    }
+
+    /** Counts this request among those that wait, until it ends. Throws if too many do. */
+    public void park() {
+        if (lifetime.rest()) {
+            admission.park();
+            lifetime.onEnd(admission::unpark);
+        }
+    }
+
+    /** Parks outside the limit, as a node's own calls do: no flood of queries may turn those away. */
+    public void parkUncounted() {
+        lifetime.rest();
+    }
+
+    public ContentType contentType() {
+        return http.entity().getContentType();
+    }
+
+    /** Runs once the answer is complete or the caller has left. */
+    public void onEnd(Runnable cleanup) {
+        lifetime.onEnd(cleanup);
+    }
+}

@@ -1,0 +1,165 @@
+package muster.http.nomad.allocation;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import muster.http.nomad.Incarnations;
+import muster.http.nomad.job.StoredJobJson;
+import muster.http.query.Answer;
+import muster.http.query.Listing;
+import muster.http.query.Query;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.Assignment;
+import muster.protocol.deployment.Deployment;
+import muster.protocol.evaluation.Evaluation;
+import muster.protocol.job.JobId;
+import muster.protocol.job.JobVersion;
+import muster.protocol.node.Node;
+import muster.protocol.row.Ranges;
+import muster.protocol.row.Scope;
+import muster.protocol.row.Table;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of allocations. */
+public final class AllocationQueries {
+    private AllocationQueries() {}
+
+    private static Answer page(
+            ClusterState state, Listing listing, Stream<Allocation> allocations, Function<Allocation, JsonNode> shown) {
+        Map<JobVersion, JsonNode> jobs = new IdentityHashMap<>();
+        return listing.page(
+                allocations.filter(allocation -> allocation.id().startsWith(listing.prefix())),
+                new Listing.Layout<Allocation>(
+                        allocation -> listing.byCreation(state, Table.ALLOCATION.row(allocation.id())),
+                        shown,
+                        allocation -> AllocationJson.filterable(
+                                state,
+                                allocation,
+                                version -> jobs.computeIfAbsent(
+                                        version, same -> StoredJobJson.asSubmitted(state, version)))));
+    }
+
+    private static Answer stubs(ClusterState state, Listing listing, Stream<Allocation> allocations) {
+        return page(state, listing, allocations, allocation -> AllocationJson.stub(state, allocation));
+    }
+
+    public record All(Listing listing, boolean withResources, boolean withTaskStates) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.ALLOCATION.startingWith(listing.prefix()));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Stream<Allocation> allocations =
+                    Ranges.startingWith(state.nodes().allocations(), listing.prefix()).keySet().stream()
+                            .map(id -> requireNonNull(state.allocation(id)));
+            return page(state, listing, allocations, allocation -> {
+                ObjectNode json = AllocationJson.stub(state, allocation);
+                if (withResources) {
+                    json.set(
+                            "AllocatedResources",
+                            new ResourceJson(
+                                            allocation,
+                                            state.versionOf(allocation).spec())
+                                    .allocated());
+                }
+                return withTaskStates ? json : json.putNull("TaskStates");
+            });
+        }
+    }
+
+    record One(String id) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.ALLOCATION.row(id));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(state.allocation(id), "alloc", allocation -> AllocationJson.whole(state, allocation));
+        }
+    }
+
+    /** @param anyIncarnation whether to include those of an earlier job of the same name */
+    public record OfJob(JobId job, boolean anyIncarnation, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB_ALLOCATIONS.row(job), Table.JOB_SPEC.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            JobVersion current = state.currentVersion(job);
+            return stubs(
+                    state,
+                    listing,
+                    state.allocationsOf(job).stream()
+                            .filter(allocation ->
+                                    anyIncarnation || Incarnations.isPresent(current, allocation.version())));
+        }
+    }
+
+    /** Whole allocations, each with its job. */
+    public record OnNode(String nodeId, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.NODE_ALLOCATIONS.row(nodeId));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Node node = state.node(nodeId);
+            Stream<Allocation> allocations = node == null ? Stream.empty() : node.allocations().values().stream();
+            return page(state, listing, allocations, allocation -> AllocationJson.whole(state, allocation));
+        }
+    }
+
+    record OfEvaluation(String id, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.EVALUATION.row(id), Table.ALLOCATION.all());
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Evaluation evaluation = state.evaluation(id);
+            return assigned(
+                    state,
+                    listing,
+                    evaluation == null ? null : evaluation.job(),
+                    assignment -> id.equals(assignment.evaluationId()));
+        }
+    }
+
+    record OfDeployment(String id, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.DEPLOYMENT.row(id), Table.ALLOCATION.all());
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Deployment deployment = state.deployment(id);
+            return assigned(
+                    state,
+                    listing,
+                    deployment == null ? null : deployment.job(),
+                    assignment -> id.equals(assignment.deploymentId()));
+        }
+    }
+
+    private static Answer assigned(
+            ClusterState state, Listing listing, @Nullable JobId job, Predicate<Assignment> wanted) {
+        List<Allocation> candidates = job == null ? List.of() : state.allocationsOf(job);
+        return stubs(state, listing, candidates.stream().filter(allocation -> wanted.test(allocation.assignment())));
+    }
+}

@@ -1,0 +1,140 @@
+package muster.http.nomad.cluster;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.edge.Route;
+import muster.http.json.Json;
+import muster.protocol.control.ClusterStatus;
+import muster.protocol.control.ControlPlane;
+import muster.protocol.control.ServerInfo;
+import muster.protocol.control.UnavailableException;
+import muster.protocol.entity.Ids;
+import org.jspecify.annotations.Nullable;
+
+/** What a server says of itself and its peers. It answers from memory, with or without a leader. */
+public final class AgentRoutes {
+    private AgentRoutes() {}
+
+    public static List<Route> of(ControlPlane control) {
+        return List.of(
+                Route.get(
+                        "/v1/status/leader",
+                        request -> leader(request, control.status()).now()),
+                status(
+                        control,
+                        "/v1/status/peers",
+                        status -> Json.array(
+                                status.members(),
+                                member -> TextNode.valueOf(member.server().rpcAddress()))),
+                status(
+                        control,
+                        "/v1/regions",
+                        status -> Json.array().add(status.self().region())),
+                status(control, "/v1/agent/members", AgentRoutes::members),
+                status(
+                        control,
+                        "/v1/agent/self",
+                        status -> self(status, control.view().index())),
+                Route.get(
+                                "/v1/agent/health",
+                                request -> health(request, control.status()).now())
+                        .taking("type"));
+    }
+
+    private static Route status(ControlPlane control, String pattern, Function<ClusterStatus, JsonNode> render) {
+        return Route.get(
+                pattern, request -> Reply.json(render.apply(control.status())).now());
+    }
+
+    private static Reply leader(Request request, ClusterStatus status) {
+        if (status.leader() == null && !request.parameters().flag("stale")) {
+            throw new UnavailableException(requireNonNull(problemOf(status)));
+        }
+        return Reply.json(TextNode.valueOf(leaderAddress(status)));
+    }
+
+    private static String leaderAddress(ClusterStatus status) {
+        ServerInfo leader = status.leader();
+        return leader == null ? "" : leader.rpcAddress();
+    }
+
+    private static @Nullable String problemOf(ClusterStatus status) {
+        String journal = status.journalProblem();
+        return status.leader() != null ? journal : "No cluster leader" + (journal == null ? "" : ": " + journal);
+    }
+
+    private static Reply health(Request request, ClusterStatus status) {
+        if (!Set.of("", "server").containsAll(request.parameters().all("type"))) {
+            throw request.parameters().invalid("type", "\"server\", which is what answers on this port");
+        }
+        String problem = problemOf(status);
+        ObjectNode json = Json.object();
+        json.putObject("server").put("ok", problem == null).put("message", requireNonNullElse(problem, "ok"));
+        return Reply.json(json).withStatus(problem == null ? 200 : 500);
+    }
+
+    private static ObjectNode members(ClusterStatus status) {
+        return Json.object()
+                .put("ServerName", status.self().name())
+                .put("ServerRegion", status.self().region())
+                .put("ServerDC", status.self().datacenter())
+                .set("Members", Json.array(status.members(), member -> member(member.server(), member.alive())));
+    }
+
+    /** The CLI takes the member whose address and {@code port} tag equal the leader's for the leader. */
+    private static ObjectNode member(ServerInfo server, boolean alive) {
+        int colon = server.rpcAddress().lastIndexOf(':');
+        String rpcHost = server.rpcAddress().substring(0, colon).replaceAll("[\\[\\]]", "");
+        ObjectNode json = Json.object()
+                .put("Name", server.name() + "." + server.region())
+                .put("Addr", server.host())
+                .put("Port", server.serfPort())
+                .put("Status", alive ? "alive" : "failed");
+        json.putObject("Tags")
+                .put("role", "nomad")
+                .put("id", Ids.derivedFrom(server.name() + "." + server.region()))
+                .put("region", server.region())
+                .put("dc", server.datacenter())
+                .put("build", server.version())
+                .put("rpc_addr", rpcHost)
+                .put("port", server.rpcAddress().substring(colon + 1))
+                .put("http_addr", server.httpAddress());
+        return json;
+    }
+
+    private static ObjectNode self(ClusterStatus status, long index) {
+        ServerInfo self = status.self();
+        ObjectNode json = Json.object().set("member", member(self, true));
+        ObjectNode config = json.putObject("config")
+                .put("NodeName", self.name())
+                .put("Region", self.region())
+                .put("Datacenter", self.datacenter());
+        config.putObject("AdvertiseAddrs")
+                .put("HTTP", self.httpAddress())
+                .put("RPC", self.rpcAddress())
+                .put("Serf", self.host() + ":" + self.serfPort());
+        config.putObject("Server").put("Enabled", true);
+        config.putObject("ACL").put("Enabled", false);
+        config.putObject("UI").put("Enabled", false).put("ShowCLIHints", false);
+        config.putObject("Version").put("Version", self.version());
+        ObjectNode stats = json.putObject("stats");
+        stats.putObject("nomad")
+                .put("server", "true")
+                .put("leader", Boolean.toString(status.leads()))
+                .put("leader_addr", leaderAddress(status))
+                .put("known_regions", "1");
+        stats.putObject("journal")
+                .put("applied_index", Long.toString(index))
+                .put("problem", requireNonNullElse(status.journalProblem(), ""));
+        return json;
+    }
+}

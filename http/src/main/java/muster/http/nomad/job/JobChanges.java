@@ -1,0 +1,175 @@
+package muster.http.nomad.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import muster.http.edge.ApiException;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.json.Fields;
+import muster.http.json.Json;
+import muster.http.nomad.Namespaces;
+import muster.http.nomad.Reads;
+import muster.http.nomad.Writes;
+import muster.http.nomad.allocation.Amendments;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.AllocationEvent;
+import muster.protocol.allocation.ClientStatus;
+import muster.protocol.allocation.Transition;
+import muster.protocol.entity.Ids;
+import muster.protocol.entity.Outcome;
+import muster.protocol.evaluation.Evaluation;
+import muster.protocol.evaluation.EvaluationCommand;
+import muster.protocol.evaluation.Trigger;
+import muster.protocol.job.JobCommand;
+import muster.protocol.job.JobId;
+import muster.protocol.job.JobVersion;
+import muster.protocol.job.VersionTag;
+import muster.protocol.row.Table;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.check.JobValidator;
+import muster.protocol.spec.policy.Scaling;
+import muster.protocol.view.ClusterState;
+
+/** Changes to a job that exists. */
+final class JobChanges {
+    private final Writes writes;
+
+    JobChanges(Writes writes) {
+        this.writes = writes;
+    }
+
+    /** The reply to a command that may have made a version and an evaluation. */
+    static Reply registered(Writes writes, JobId job, String evaluationId, Outcome outcome, String warnings) {
+        long specIndex = writes.view().stamp(Table.JOB_SPEC.row(job)).modifyIndex();
+        // A later writer may already have changed or purged the job.
+        if (outcome instanceof Outcome.Applied applied && (specIndex == 0 || specIndex > applied.last())) {
+            specIndex = applied.first();
+        }
+        ObjectNode json = Reads.envelope(outcome.reached()).setAll(writes.evaluated(evaluationId));
+        return Writes.reply(
+                outcome.reached(), json.put("JobModifyIndex", specIndex).put("Warnings", warnings));
+    }
+
+    static void requireOpenForWork(ClusterState state) {
+        if (state.settings().scheduler().rejectJobRegistration()) {
+            throw new ApiException(
+                    403, "registering, dispatching and scaling jobs is disabled by the scheduler's configuration");
+        }
+    }
+
+    private CompletableFuture<Reply> change(Request request, JobCommand command, String evaluationId) {
+        return writes.submit(request, command)
+                .thenApply(outcome -> registered(writes, command.job(), evaluationId, outcome, ""));
+    }
+
+    CompletionStage<Reply> stop(Request request) {
+        String evaluationId = Ids.random();
+        boolean purge = request.parameters().flag("purge");
+        return change(request, new JobCommand.Stop(Namespaces.job(request), purge, evaluationId), evaluationId);
+    }
+
+    CompletionStage<Reply> evaluate(Request request) {
+        JobId job = Namespaces.job(request);
+        boolean force = request.json().objectOrEmpty("EvalOptions").flag("ForceReschedule");
+        return writes.freshView(request).thenCompose(state -> {
+            JobVersion current = ApiException.found(state.currentVersion(job), "job");
+            Evaluation evaluation = Evaluation.pending(Ids.random(), current, Trigger.JOB_REGISTER);
+            Stream<Allocation> failed = state.allocationsOf(job).stream()
+                    .filter(allocation -> force && allocation.clientStatus() == ClientStatus.FAILED)
+                    .filter(allocation -> state.nextAllocation(allocation.id()) == null);
+            return writes.submitAll(
+                            request,
+                            Amendments.of(
+                                    failed,
+                                    each -> new AllocationEvent.AllocationMarked(
+                                            each.id(), Transition.FORCE_RESCHEDULE)))
+                    .thenCompose(
+                            marked -> writes.submit(request, new EvaluationCommand.Evaluate(evaluation, false), marked))
+                    .thenApply(outcome -> registered(writes, job, evaluation.id(), outcome, ""));
+        });
+    }
+
+    CompletionStage<Reply> revert(Request request) {
+        Fields body = request.json();
+        String evaluationId = Ids.random();
+        int version = requireNonNullElse(body.count("JobVersion"), 0);
+        JobCommand revert = new JobCommand.Revert(
+                Namespaces.job(request), version, body.count("EnforcePriorVersion"), evaluationId);
+        return writes.freshView(request).thenCompose(state -> {
+            requireOpenForWork(state);
+            return change(request, revert, evaluationId);
+        });
+    }
+
+    CompletionStage<Reply> setStability(Request request) {
+        Fields body = request.json();
+        int version = requireNonNullElse(body.count("JobVersion"), 0);
+        return writes.submit(
+                        request, new JobCommand.SetStability(Namespaces.job(request), version, body.flag("Stable")))
+                .thenApply(outcome -> Writes.reply(outcome.reached(), Json.object()));
+    }
+
+    CompletionStage<Reply> scale(Request request) {
+        Fields body = request.json();
+        body.refuse("Meta", "put what matters in Message");
+        body.refuse("EnforceIndex", "register the job with EnforceIndex instead");
+        String evaluationId = Ids.random();
+        JobCommand.Scale scale = new JobCommand.Scale(
+                Namespaces.job(request),
+                body.objectOrEmpty("Target").requiredText("Group"),
+                body.count("Count"),
+                body.text("Message"),
+                body.flag("Error"),
+                evaluationId);
+        if (scale.error() && scale.count() != null) {
+            throw ApiException.badRequest("a request to scale has either Count or Error, not both");
+        }
+        return writes.freshView(request).thenCompose(state -> {
+            requireOpenForWork(state);
+            JobSpec spec =
+                    ApiException.found(state.currentVersion(scale.job()), "job").spec();
+            if (scale.count() != null) {
+                requireAllowedCount(spec, scale.group(), scale.count());
+            }
+            return change(request, scale, evaluationId);
+        });
+    }
+
+    private static void requireAllowedCount(JobSpec spec, String name, int count) {
+        GroupSpec group = spec.group(name);
+        Scaling policy = group == null ? null : group.scaling();
+        if (policy != null && (count < policy.min() || count > policy.max())) {
+            throw ApiException.badRequest(
+                    "count %d is outside the scaling policy of group \"%s\", which allows %d to %d"
+                            .formatted(count, name, policy.min(), policy.max()));
+        }
+        String errors = JobValidator.check(spec.withGroupCount(name, count)).errorText();
+        if (!errors.isEmpty()) {
+            throw ApiException.badRequest(errors);
+        }
+    }
+
+    CompletionStage<Reply> tag(Request request) {
+        Fields body = request.json();
+        JobCommand.Tag tag = new JobCommand.Tag(
+                Namespaces.job(request),
+                body.flag("Latest") ? null : body.count("Version"),
+                request.path("tag"),
+                body.text("Description"));
+        return writes.submit(request, tag)
+                .thenApply(outcome -> Writes.reply(
+                        outcome.reached(),
+                        StoredJobJson.tag(new VersionTag(
+                                tag.name(), tag.description(), writes.view().time()))));
+    }
+
+    CompletionStage<Reply> untag(Request request) {
+        return writes.submit(request, new JobCommand.Untag(Namespaces.job(request), request.path("tag")))
+                .thenApply(outcome -> Writes.reply(outcome.reached(), Json.object()));
+    }
+}

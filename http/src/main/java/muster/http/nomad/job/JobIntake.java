@@ -1,0 +1,172 @@
+package muster.http.nomad.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import muster.hcl.eval.Inputs;
+import muster.hcl.job.JobFile;
+import muster.hcl.source.HclException;
+import muster.hcl.source.Source;
+import muster.http.JobSettings;
+import muster.http.edge.ApiException;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.job.JobJson;
+import muster.http.json.Fields;
+import muster.http.json.Json;
+import muster.http.nomad.Namespaces;
+import muster.http.nomad.Regions;
+import muster.http.nomad.Writes;
+import muster.http.nomad.node.NodePools;
+import muster.protocol.control.ControlPlane;
+import muster.protocol.entity.Ids;
+import muster.protocol.job.JobCommand;
+import muster.protocol.job.JobSource;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.check.Findings;
+import muster.protocol.spec.check.InvalidJobException;
+import muster.protocol.spec.check.JobReview;
+import muster.protocol.spec.check.Problem;
+import muster.protocol.spec.field.Draft;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/** Takes jobs in: parses, validates and registers them. */
+final class JobIntake {
+    private static final String ANY_REGION = "global";
+
+    private final ControlPlane control;
+    private final Writes writes;
+    private final Supplier<JobSettings> settings;
+
+    JobIntake(ControlPlane control, Writes writes, Supplier<JobSettings> settings) {
+        this.control = control;
+        this.writes = writes;
+        this.settings = settings;
+    }
+
+    static CompletionStage<Reply> parse(Request request) {
+        Fields body = request.json();
+        try {
+            Source file = Source.of("input.hcl", body.requiredText("JobHCL"));
+            Inputs inputs =
+                    Inputs.none().lenient().withVariableFile(Source.of("variables.hcl", body.text("Variables")));
+            return Reply.json(JobJson.parsed(JobFile.read(file, inputs).draft(), body.flag("Canonicalize")))
+                    .now();
+        } catch (HclException | InvalidJobException e) {
+            throw ApiException.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** An invalid job is still a 200: its problems are the answer. */
+    CompletionStage<Reply> validate(Request request) {
+        Findings findings;
+        try {
+            findings = JobReview.of(draftIn(request.json(), null)).findings();
+        } catch (InvalidJobException e) {
+            findings = new Findings(e.problems(), List.of());
+        }
+        return Reply.json(Json.object()
+                        .put("DriverConfigValidated", true)
+                        .put("Error", findings.errorText())
+                        .put("Warnings", findings.warningText())
+                        .<ObjectNode>set(
+                                "ValidationErrors",
+                                Json.textsOrNull(findings.errors().stream()
+                                        .map(Problem::toString)
+                                        .toList())))
+                .now();
+    }
+
+    /** @param pathId the identifier that the route names, if it names one */
+    CompletionStage<Reply> register(Request request, @Nullable String pathId) {
+        Fields body = request.json();
+        body.refuse("EvalPriority", "an evaluation has its job's priority");
+        body.refuse("PreserveResources", "state the resources in the job");
+        JobReview review = reviewed(body, pathId);
+        JobSpec spec = review.job();
+        JobSource source = sourceIn(body);
+        int mostBytes = settings.get().maxSourceBytes();
+        boolean tooLarge = source != null && sizeOf(source) > mostBytes;
+        String dropped = "the job's source is larger than %d bytes, and was not stored".formatted(mostBytes);
+        String warnings = (review.findings().warningText() + (tooLarge ? "\n\n" + dropped : "")).strip();
+        JobCommand.Register command = new JobCommand.Register(
+                spec,
+                tooLarge ? null : source,
+                body.objectOrEmpty("Job").flag("Stop"),
+                body.flag("EnforceIndex") ? body.number("JobModifyIndex", 0) : null,
+                body.flag("PreserveCounts"),
+                settings.get().trackedVersions(),
+                Ids.random());
+        return admitted(request, spec)
+                .thenCompose(view -> writes.submit(request, command))
+                .thenApply(outcome ->
+                        JobChanges.registered(writes, command.job(), command.evaluationId(), outcome, warnings));
+    }
+
+    /** The valid job in the body, with its defaults. Any other ends the request. */
+    JobReview reviewed(Fields body, @Nullable String pathId) {
+        try {
+            JobReview review = JobReview.of(draftIn(body, pathId));
+            Namespaces.existing(review.accepted().namespace());
+            return review;
+        } catch (InvalidJobException e) {
+            throw ApiException.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Draft<JobSpec> draftIn(Fields body, @Nullable String pathId) {
+        if (body.object("Job") == null) {
+            throw ApiException.badRequest("Job must be specified");
+        }
+        Draft<JobSpec> draft = JobJson.draft(requireNonNull(body.get("Job")));
+        String id = draft.text(JobSpec::id);
+        if (pathId != null && !pathId.equals(id)) {
+            throw ApiException.badRequest("the job's ID is \"%s\", but the path names \"%s\"".formatted(id, pathId));
+        }
+        String region = control.status().self().region();
+        String asked = draft.text(JobSpec::region);
+        Regions.requireOwn(asked.equals(ANY_REGION) ? "" : asked, region);
+        return draft.set(JobSpec::region, region);
+    }
+
+    /** This server's view is trusted when it admits the job, so that the usual write waits for no read. */
+    private CompletableFuture<ClusterState> admitted(Request request, JobSpec spec) {
+        ClusterState local = writes.view();
+        if (!local.settings().scheduler().rejectJobRegistration() && NodePools.exists(local, spec.nodePool())) {
+            return CompletableFuture.completedFuture(local);
+        }
+        return writes.freshView(request).thenApply(fresh -> {
+            JobChanges.requireOpenForWork(fresh);
+            if (!NodePools.exists(fresh, spec.nodePool())) {
+                throw ApiException.badRequest("node pool \"%s\" does not exist".formatted(spec.nodePool()));
+            }
+            return fresh;
+        });
+    }
+
+    private static @Nullable JobSource sourceIn(Fields body) {
+        Fields given = body.objectOrEmpty("Submission");
+        return given.text("Source").isEmpty()
+                ? null
+                : new JobSource(
+                        given.text("Source"),
+                        given.text("Format"),
+                        given.textMap("VariableFlags"),
+                        given.text("Variables"));
+    }
+
+    private static long sizeOf(JobSource source) {
+        return Stream.concat(
+                        Stream.of(source.text(), source.variables()),
+                        source.variableFlags().entrySet().stream().map(flag -> flag.getKey() + flag.getValue()))
+                .mapToLong(text -> text.getBytes(StandardCharsets.UTF_8).length)
+                .sum();
+    }
+}

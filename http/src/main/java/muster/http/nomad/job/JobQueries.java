@@ -1,0 +1,222 @@
+package muster.http.nomad.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import muster.http.job.JobDiffJson;
+import muster.http.json.Json;
+import muster.http.nomad.Reads;
+import muster.http.query.Answer;
+import muster.http.query.Listing;
+import muster.http.query.Query;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.ClientStatus;
+import muster.protocol.allocation.Health;
+import muster.protocol.job.Job;
+import muster.protocol.job.JobId;
+import muster.protocol.job.JobSource;
+import muster.protocol.job.JobVersion;
+import muster.protocol.job.ScalingRecord;
+import muster.protocol.job.VersionTag;
+import muster.protocol.row.Scope;
+import muster.protocol.row.Stamp;
+import muster.protocol.row.Table;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.diff.JobDiff;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of jobs. */
+public final class JobQueries {
+    private JobQueries() {}
+
+    /** @param pool empty for jobs of any node pool */
+    public record All(String namespace, String pool, Listing listing, boolean withMeta) implements Query {
+        public static All in(String namespace) {
+            return new All(namespace, "", Listing.ALL, false);
+        }
+
+        private String keyPrefix() {
+            return new JobId(namespace, listing.prefix()).key();
+        }
+
+        @Override
+        public List<Scope> scopes() {
+            // A whole table's index is known without a scan, and there is only one namespace.
+            String prefix = listing.prefix().isEmpty() ? "" : keyPrefix();
+            return List.of(Table.JOB.startingWith(prefix), Table.JOB_SUMMARY.startingWith(prefix));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Stream<JobVersion> jobs = state.jobsStartingWith(keyPrefix())
+                    .map(job -> requireNonNull(job.current()))
+                    .filter(job -> pool.isEmpty() || pool.equals(job.spec().nodePool()));
+            return listing.page(
+                    jobs,
+                    new Listing.Layout<JobVersion>(
+                            job -> Listing.Position.of(job.ref().job().key()),
+                            job -> StoredJobJson.stub(state, job, withMeta),
+                            job -> StoredJobJson.stub(state, job, false).setAll(StoredJobJson.current(state, job))));
+        }
+    }
+
+    public record One(JobId job) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(state.currentVersion(job), "job", version -> StoredJobJson.current(state, version));
+        }
+    }
+
+    record Summary(JobId job) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB_SUMMARY.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(state.currentVersion(job), "job", version -> StoredJobJson.summary(state, job));
+        }
+    }
+
+    /** Each version's diff is against the one before it, unless one base is named by number or by tag. */
+    record Versions(JobId job, boolean withDiffs, @Nullable Long baseNumber, String baseTag) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            List<JobVersion> newestFirst = List.copyOf(
+                    Job.orEmpty(state.job(job), job).versions().descendingMap().values());
+            if (newestFirst.isEmpty()) {
+                return Answer.absent("job versions");
+            }
+            ObjectNode json = Reads.envelope(indexIn(state));
+            json.set("Versions", Json.array(newestFirst, version -> StoredJobJson.version(state, version)));
+            if (baseNumber == null && baseTag.isEmpty()) {
+                List<Integer> pairs = IntStream.range(1, withDiffs ? newestFirst.size() : 0)
+                        .boxed()
+                        .toList();
+                return Answer.of(json.set(
+                        "Diffs", Json.listOrNull(pairs, i -> diff(newestFirst.get(i), newestFirst.get(i - 1)))));
+            }
+            JobVersion base =
+                    newestFirst.stream().filter(this::isBase).findFirst().orElse(null);
+            return Answer.of(
+                    base,
+                    "the version to compare with was",
+                    found -> json.set("Diffs", Json.array(newestFirst, version -> diff(found, version))));
+        }
+
+        private boolean isBase(JobVersion version) {
+            VersionTag tag = version.tag();
+            return baseNumber != null
+                    ? baseNumber == version.number()
+                    : tag != null && tag.name().equals(baseTag);
+        }
+
+        private static JsonNode diff(JobVersion before, JobVersion after) {
+            return JobDiffJson.write(JobDiff.between(before.spec(), after.spec(), true)
+                    .withFlag("Stop", before.stopped(), after.stopped()));
+        }
+    }
+
+    /** The text from which a version was parsed. */
+    record Submitted(JobId job, int number) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB_SPEC.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            JobVersion version = Job.orEmpty(state.job(job), job).versions().get(number);
+            JobSource source = version == null ? null : version.source();
+            if (version == null || source == null) {
+                return Answer.absent("job source");
+            }
+            return Answer.of(Json.object()
+                    .put("JobID", job.id())
+                    .put("Namespace", job.namespace())
+                    .put("Version", number)
+                    .put("JobModifyIndex", state.stamp(version.ref().row()).createIndex())
+                    .put("Source", source.text())
+                    .put("Format", source.format())
+                    .put("Variables", source.variables())
+                    .set("VariableFlags", Json.textsOrNull(source.variableFlags())));
+        }
+    }
+
+    record ScaleStatus(JobId job) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB.row(job), Table.JOB_SCALING.row(job), Table.JOB_ALLOCATIONS.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(state.currentVersion(job), "job", version -> {
+                Stamp stamp = state.stamp(Table.JOB.row(job));
+                ObjectNode json = Json.object()
+                        .put("JobID", job.id())
+                        .put("Namespace", job.namespace())
+                        .put("JobCreateIndex", stamp.createIndex())
+                        .put("JobModifyIndex", stamp.modifyIndex())
+                        .put("JobStopped", version.stopped());
+                ObjectNode groups = json.putObject("TaskGroups");
+                version.spec().groups().forEach(group -> groups.set(group.name(), status(state, group)));
+                return json;
+            });
+        }
+
+        private ObjectNode status(ClusterState state, GroupSpec group) {
+            List<Allocation> live = state.allocationsOf(job).stream()
+                    .filter(allocation ->
+                            allocation.isLive() && allocation.group().equals(group.name()))
+                    .toList();
+            List<Health> verdicts = live.stream()
+                    .map(Allocation::health)
+                    .filter(Objects::nonNull)
+                    .toList();
+            List<ScalingRecord> events = requireNonNull(state.job(job)).scaling().stream()
+                    .filter(event -> event.group().equals(group.name()))
+                    .toList();
+            long healthy = verdicts.stream().filter(Health::healthy).count();
+            return Json.object()
+                    .put("Desired", group.count())
+                    .put("Placed", live.size())
+                    .put(
+                            "Running",
+                            live.stream()
+                                    .filter(each -> each.clientStatus() == ClientStatus.RUNNING)
+                                    .count())
+                    .put("Healthy", healthy)
+                    .put("Unhealthy", verdicts.size() - healthy)
+                    .set("Events", Json.listOrNull(events, ScaleStatus::event));
+        }
+
+        private static ObjectNode event(ScalingRecord event) {
+            return Json.object()
+                    .put("Time", Json.nanos(event.time()))
+                    .put("Count", event.count())
+                    .put("PreviousCount", event.previousCount())
+                    .put("Message", event.message())
+                    .put("Error", event.error())
+                    .put("EvalID", event.evaluationId())
+                    .putNull("Meta");
+        }
+    }
+}

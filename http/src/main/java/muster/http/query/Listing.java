@@ -1,0 +1,105 @@
+package muster.http.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import muster.http.edge.Parameters;
+import muster.http.edge.Route;
+import muster.http.filter.Filter;
+import muster.http.json.Json;
+import muster.protocol.row.Row;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which part of a list is asked for.
+ *
+ * @param perPage 0 for all
+ * @param from the position of the page's first item, or null for the list's start
+ */
+public record Listing(
+        String prefix, Filter filter, int perPage, @Nullable Position from, boolean reverse) {
+    public static final Listing ALL = new Listing("", Filter.NONE, 0, null, false);
+
+    /** An item's place in a list: by {@code rank}, then by {@code key}. */
+    public record Position(long rank, String key) implements Comparable<Position> {
+        public static Position of(String key) {
+            return new Position(0, key);
+        }
+
+        /** Safe in a header and in a query string, whatever the key. */
+        String token() {
+            return rank + "."
+                    + Base64.getUrlEncoder().withoutPadding().encodeToString(key.getBytes(StandardCharsets.UTF_8));
+        }
+
+        static Position parse(String token) {
+            int dot = token.indexOf('.');
+            byte[] key = Base64.getUrlDecoder().decode(token.substring(dot + 1));
+            return new Position(
+                    Long.parseLong(token.substring(0, Math.max(0, dot))), new String(key, StandardCharsets.UTF_8));
+        }
+
+        @Override
+        public int compareTo(Position other) {
+            return rank != other.rank ? Long.compare(rank, other.rank) : key.compareTo(other.key);
+        }
+    }
+
+    /** How the items of one kind are ordered and shown. */
+    public record Layout<T>(
+            Function<T, Position> position, Function<T, JsonNode> shown, Function<T, JsonNode> filtered) {
+        public static <T> Layout<T> of(Function<T, Position> position, Function<T, JsonNode> shown) {
+            return new Layout<>(position, shown, shown);
+        }
+    }
+
+    private record Placed<T>(Position position, T item) {}
+
+    /** The route, taking the parameters that {@link #of} reads. */
+    public static Route listed(Route route) {
+        return route.taking("prefix", "filter", "per_page", "next_token", "reverse");
+    }
+
+    public static Listing of(Parameters parameters) {
+        Position from;
+        try {
+            from = parameters.has("next_token") ? Position.parse(parameters.text("next_token")) : null;
+        } catch (IllegalArgumentException e) {
+            throw parameters.invalid("next_token", "the X-Nomad-NextToken header of the page before");
+        }
+        return new Listing(
+                parameters.text("prefix"),
+                Filter.parse(parameters.text("filter")),
+                parameters.count("per_page"),
+                from,
+                parameters.flag("reverse"));
+    }
+
+    /** Oldest first, as Nomad lists things with random identifiers, unless a prefix of those is given. */
+    public Position byCreation(ClusterState state, Row row) {
+        return new Position(prefix.isEmpty() ? state.stamp(row).createIndex() : 0, row.key());
+    }
+
+    /** The page out of the items that have the prefix, in any order. */
+    public <T> Answer page(Stream<T> items, Layout<T> layout) {
+        Comparator<Position> order = reverse ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        List<Placed<T>> chosen = items.map(
+                        item -> new Placed<>(layout.position().apply(item), item))
+                .filter(placed -> from == null || order.compare(placed.position(), from) >= 0)
+                .sorted(Comparator.comparing(Placed::position, order))
+                .filter(placed -> filter.accepts(() -> layout.filtered().apply(placed.item())))
+                .limit(perPage == 0 ? Long.MAX_VALUE : perPage + 1L)
+                .toList();
+        boolean more = perPage > 0 && chosen.size() > perPage;
+        Stream<JsonNode> shown = chosen.stream()
+                .limit(more ? perPage : chosen.size())
+                .map(placed -> layout.shown().apply(placed.item()));
+        return new Answer(
+                true, Json.encode(shown), more ? chosen.get(perPage).position().token() : "");
+    }
+}

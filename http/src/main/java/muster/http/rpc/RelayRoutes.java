@@ -1,0 +1,90 @@
+package muster.http.rpc;
+
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import muster.http.edge.ApiException;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.edge.Route;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.control.Consistency;
+import muster.protocol.control.ControlPlane;
+import muster.protocol.node.Node;
+import muster.protocol.node.NodeStatus;
+import muster.protocol.rpc.ClientApi;
+import muster.protocol.schema.Bytes;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/** The routes under {@code /v1/client/}: a server finds the node that is meant, and that node answers. */
+public final class RelayRoutes {
+    private static final int MOST_BODY_BYTES = 64 << 10;
+
+    private final ControlPlane control;
+    private final Switchboard switchboard;
+
+    private RelayRoutes(ControlPlane control, Switchboard switchboard) {
+        this.control = control;
+        this.switchboard = switchboard;
+    }
+
+    public static List<Route> of(ControlPlane control, Switchboard switchboard) {
+        RelayRoutes relay = new RelayRoutes(control, switchboard);
+        return List.of(
+                Route.any(
+                        "/v1/client/fs/{operation}/{allocation}",
+                        request -> relay.toAllocation(request, request.rawPath())),
+                Route.any(
+                        "/v1/client/allocation/{allocation}/{operation}",
+                        request -> relay.toAllocation(request, request.rawPath())),
+                Route.get(
+                        "/v1/allocation/{allocation}/checks",
+                        request -> relay.toAllocation(
+                                request, "/v1/client" + request.rawPath().substring("/v1".length()))),
+                Route.any("/v1/client/{operation}", relay::toNode));
+    }
+
+    private CompletionStage<Reply> toAllocation(Request request, String path) {
+        return relay(request, path, "alloc", state -> {
+            Allocation allocation = state.allocation(request.path("allocation"));
+            return allocation == null ? null : state.node(allocation.nodeId());
+        });
+    }
+
+    /** With no node named, an agent that is also a client means its own. */
+    private CompletionStage<Reply> toNode(Request request) {
+        String id = request.parameters().has("node_id")
+                ? request.parameters().text("node_id")
+                : request.json().text("NodeID");
+        if (!id.isEmpty()) {
+            return relay(request, request.rawPath(), "node", state -> state.node(id));
+        }
+        String ownAddress = control.status().self().httpAddress();
+        Node own = control.view().nodes().entities().values().stream()
+                .filter(node -> node.status() == NodeStatus.READY
+                        && node.info().httpAddress().equals(ownAddress))
+                .findFirst()
+                .orElseThrow(() -> ApiException.badRequest("this agent runs no client: name a node with node_id"));
+        return relay(request, request.rawPath(), "node", state -> own);
+    }
+
+    /** The leader is asked only about what this server does not know, so logs can be read while there is none. */
+    private CompletionStage<Reply> relay(
+            Request request, String path, String what, Function<ClusterState, @Nullable Node> find) {
+        if (request.body().size() > MOST_BODY_BYTES) {
+            throw new ApiException(413, "a body for a client is limited to %d bytes".formatted(MOST_BODY_BYTES));
+        }
+        ClientApi.Call call = new ClientApi.Call(
+                request.method(),
+                path,
+                request.rawQuery(),
+                Bytes.copyOf(request.body().toArrayUnsafe()));
+        Node known = find.apply(control.view());
+        return known != null
+                ? switchboard.call(known, call, request)
+                : request.resuming(control.read(Consistency.DEFAULT))
+                        .thenCompose(
+                                fresh -> switchboard.call(ApiException.found(find.apply(fresh), what), call, request));
+    }
+}
