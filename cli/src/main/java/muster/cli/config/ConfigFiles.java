@@ -30,7 +30,9 @@ public final class ConfigFiles {
 
     private static Source read(Path file) {
         try {
-            return Source.read(file);
+            Source source = Source.read(file);
+            // With bare carriage returns for line ends, a first comment would silently swallow the whole file.
+            return Source.of(source.name(), source.text().replaceAll("\r(?!\n)", "\n"));
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -16,12 +16,12 @@ import muster.hcl.value.Value;
 public final class Keys {
     private static final SortedMap<String, Key<?>> BY_PATH = new TreeMap<>();
     private static final Function<Value, String> LABEL =
-            Readers.matching("[^\\p{Cc}]{1,128}", "1 to 128 printable characters");
+            Readers.matching("(?! )[^\\p{Cc}]{1,128}(?<! )", "up to 128 printable characters, with no space at either end");
 
     public static final Key<Optional<String>> NAME = optional("name", LABEL);
     public static final Key<String> REGION = key("region", LABEL, "global");
     public static final Key<String> DATACENTER =
-            key("datacenter", Readers.matching("[^\\p{Cc}*]{1,128}", "a name without *"), "dc1");
+            key("datacenter", Readers.matching("(?! )[^\\p{Cc}*]{1,128}(?<! )", "a name without * and with no space at either end"), "dc1");
     public static final Key<Optional<Path>> DATA_DIR = optional("data_dir", Readers::path);
     public static final Key<LogLevel> LOG_LEVEL = key("log_level", Readers.oneOf(LogLevel.class), LogLevel.INFO);
     public static final Key<Boolean> LOG_JSON = flag("log_json");

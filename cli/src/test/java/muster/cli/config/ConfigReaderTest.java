@@ -138,6 +138,14 @@ class ConfigReaderTest {
     }
 
     @Test
+    void aCommentEndsAtABareCarriageReturn(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("old-mac.hcl"), "# Locked down\racl { enabled = true }\r");
+
+        assertThatThrownBy(() -> ConfigReader.read(Configuration.EMPTY, ConfigFiles.read(List.of(file), warning -> {})))
+                .hasMessageContaining("Refusing");
+    }
+
+    @Test
     void theManualListsEveryKey() throws IOException {
         String manual = Files.readString(Path.of("../docs/configuration.md"));
 
