@@ -1,5 +1,7 @@
 package muster.cli.config;
 
+import muster.client.ClientSettings;
+import muster.scheduler.GcPolicy;
 import static muster.cli.config.Readers.atLeast;
 
 import java.nio.file.Path;
@@ -45,11 +47,11 @@ public final class Keys {
     public static final Key<Integer> TRACKED_VERSIONS = key("server.job_tracked_versions", atLeast(1), 6);
     public static final Key<Integer> MAX_SOURCE_SIZE = key("server.job_max_source_size", Readers::byteCount, 512 << 10);
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
-    public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", Duration.ofHours(4));
-    public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", Duration.ofHours(1));
-    public static final Key<Duration> BATCH_EVAL_GC = span("server.batch_eval_gc_threshold", Duration.ofHours(24));
-    public static final Key<Duration> DEPLOYMENT_GC = span("server.deployment_gc_threshold", Duration.ofHours(1));
-    public static final Key<Duration> NODE_GC = span("server.node_gc_threshold", Duration.ofHours(24));
+    public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", GcPolicy.DEFAULT.jobs());
+    public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", GcPolicy.DEFAULT.evaluations());
+    public static final Key<Duration> BATCH_EVAL_GC = span("server.batch_eval_gc_threshold", GcPolicy.DEFAULT.batchEvaluations());
+    public static final Key<Duration> DEPLOYMENT_GC = span("server.deployment_gc_threshold", GcPolicy.DEFAULT.deployments());
+    public static final Key<Duration> NODE_GC = span("server.node_gc_threshold", GcPolicy.DEFAULT.nodes());
 
     public static final Key<List<Endpoint>> CONTACT_POINTS = endpoints("journal.contact_points");
     public static final Key<String> KEYSPACE = key(
@@ -88,12 +90,12 @@ public final class Keys {
     public static final Key<Integer> RESERVED_DISK = key("client.reserved.disk", atLeast(0), 0);
     public static final Key<String> RESERVED_PORTS = key("client.reserved.reserved_ports", Readers::portRanges, "");
     public static final Key<String> NETWORK_INTERFACE = key("client.network_interface", LABEL, "");
-    public static final Key<Integer> MIN_DYNAMIC_PORT = key("client.min_dynamic_port", Readers::port, 20_000);
-    public static final Key<Integer> MAX_DYNAMIC_PORT = key("client.max_dynamic_port", Readers::port, 32_000);
-    public static final Key<Duration> CLIENT_GC_INTERVAL = span("client.gc_interval", Duration.ofMinutes(1));
-    public static final Key<Integer> GC_MAX_ALLOCS = key("client.gc_max_allocs", atLeast(0), 50);
-    public static final Key<Double> GC_DISK = key("client.gc_disk_usage_threshold", Readers::percentage, 80.0);
-    public static final Key<Double> GC_INODES = key("client.gc_inode_usage_threshold", Readers::percentage, 70.0);
+    public static final Key<Integer> MIN_DYNAMIC_PORT = key("client.min_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.minDynamicPort());
+    public static final Key<Integer> MAX_DYNAMIC_PORT = key("client.max_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.maxDynamicPort());
+    public static final Key<Duration> CLIENT_GC_INTERVAL = span("client.gc_interval", ClientSettings.Gc.DEFAULT.interval());
+    public static final Key<Integer> GC_MAX_ALLOCS = key("client.gc_max_allocs", atLeast(0), ClientSettings.Gc.DEFAULT.maxAllocations());
+    public static final Key<Double> GC_DISK = key("client.gc_disk_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.diskThreshold());
+    public static final Key<Double> GC_INODES = key("client.gc_inode_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.inodeThreshold());
     public static final Key<Boolean> RAW_EXEC = flag("plugin.raw_exec.config.enabled");
 
     public static final Key<Integer> CONNECTIONS_PER_CLIENT = key("limits.http_max_conns_per_client", atLeast(0), 100);

@@ -45,7 +45,7 @@ final class JobStatusCommand extends ReadCommand {
     @Override
     protected void show(Api api, Report report) {
         if (prefix == null) {
-            present(api.get(Route.of("jobs")), report, jobs -> report.line(table(jobs.asList(JobInfo.class))));
+            present(api.get(Route.of("jobs")), report, jobs -> report.line(JobInfo.table(jobs.asList(JobInfo.class))));
             return;
         }
         Lookup.Found found = Lookup.job(api, prefix);
@@ -69,16 +69,6 @@ final class JobStatusCommand extends ReadCommand {
         }
     }
 
-    private static String table(List<JobInfo> jobs) {
-        return Table.of(jobs)
-                .column("ID", JobInfo::id)
-                .columnIf(jobs.stream().map(JobInfo::namespace).distinct().count() > 1, "Namespace", JobInfo::namespace)
-                .column("Type", JobInfo::fullType)
-                .column("Priority", JobInfo::priority)
-                .column("Status", JobInfo::fullStatus)
-                .column("Submit Date", job -> Words.time(job.submitTime()))
-                .or("No jobs");
-    }
 
     private static Table fields(JobInfo job) {
         return Table.fields()
@@ -101,7 +91,7 @@ final class JobStatusCommand extends ReadCommand {
                 parent.api().get(Route.of("jobs").with("prefix", parent.id() + "/")).asList(JobInfo.class).stream()
                         .filter(job -> job.parentId().equals(parent.id()))
                         .toList();
-        report.section("Launched Jobs", table(children));
+        report.section("Launched Jobs", JobInfo.table(children));
     }
 
     private void showWork(Lookup.Found job, Report report) {

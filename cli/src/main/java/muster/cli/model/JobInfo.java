@@ -1,5 +1,7 @@
 package muster.cli.model;
 
+import muster.cli.terminal.Table;
+import muster.cli.terminal.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +43,16 @@ public record JobInfo(
     /** A list entry says {@code true} where the whole job has the settings. */
     private static boolean isSet(@Nullable JsonNode block) {
         return block != null && (block.isObject() || block.asBoolean());
+    }
+
+    public static String table(List<JobInfo> jobs) {
+        return Table.of(jobs)
+                .column("ID", JobInfo::id)
+                .columnIf(jobs.stream().map(JobInfo::namespace).distinct().count() > 1, "Namespace", JobInfo::namespace)
+                .column("Type", JobInfo::fullType)
+                .column("Priority", JobInfo::priority)
+                .column("Status", JobInfo::fullStatus)
+                .column("Submit Date", job -> Words.time(job.submitTime()))
+                .or("No jobs");
     }
 }

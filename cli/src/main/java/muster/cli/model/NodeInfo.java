@@ -1,5 +1,7 @@
 package muster.cli.model;
 
+import muster.cli.terminal.Report;
+import muster.cli.terminal.Table;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.ToLongFunction;
@@ -38,4 +40,19 @@ public record NodeInfo(
         long total = nodeResources == null ? 0 : resource.applyAsLong(nodeResources);
         return total - (reservedResources == null ? 0 : resource.applyAsLong(reservedResources));
     }
+
+public static String table(List<NodeInfo> nodes, Report report) {
+return Table.of(nodes)
+                .column("ID", node -> report.id(node.id()))
+                .column("Node Pool", NodeInfo::nodePool)
+                .column("DC", NodeInfo::datacenter)
+                .column("Name", NodeInfo::name)
+                .column("Class", NodeInfo::nodeClass)
+                .columnIf(report.verbose(), "Address", NodeInfo::address)
+                .columnIf(report.verbose(), "Version", NodeInfo::version)
+                .column("Drain", NodeInfo::drain)
+                .column("Eligibility", NodeInfo::schedulingEligibility)
+                .column("Status", NodeInfo::status)
+                .or("No nodes registered");
+}
 }

@@ -69,18 +69,7 @@ final class NodeStatusCommand extends ReadCommand {
             nodes.forEach(node -> report.line(node.id()));
             return;
         }
-        report.line(Table.of(nodes)
-                .column("ID", node -> report.id(node.id()))
-                .column("Node Pool", NodeInfo::nodePool)
-                .column("DC", NodeInfo::datacenter)
-                .column("Name", NodeInfo::name)
-                .column("Class", NodeInfo::nodeClass)
-                .columnIf(report.verbose(), "Address", NodeInfo::address)
-                .columnIf(report.verbose(), "Version", NodeInfo::version)
-                .column("Drain", NodeInfo::drain)
-                .column("Eligibility", NodeInfo::schedulingEligibility)
-                .column("Status", NodeInfo::status)
-                .or("No nodes registered"));
+        report.line(NodeInfo.table(nodes, report));
     }
 
     private void describe(NodeInfo node, List<AllocationInfo> allocations, Report report) {

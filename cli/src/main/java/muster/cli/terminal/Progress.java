@@ -1,5 +1,6 @@
 package muster.cli.terminal;
 
+import java.util.function.Supplier;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -14,6 +15,14 @@ public final class Progress {
 
     public Progress(Consumer<String> out) {
         this.out = out;
+    }
+
+    /** For work that is usually over at once: says nothing for the first few seconds. */
+    public void stillAt(Supplier<String> place) {
+        if (System.nanoTime() - saidAt > REMINDER.toNanos()) {
+            out.accept("    At " + place.get());
+            saidAt = System.nanoTime();
+        }
     }
 
     public void waitingFor(String what) {
