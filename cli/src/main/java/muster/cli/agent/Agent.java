@@ -46,7 +46,7 @@ final class Agent implements AutoCloseable {
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
         }
         if (config.isServer()) {
-            throw new CommandFailure("this build has no server");
+            roles.add(ServerRole.start(config));
         }
         if (config.isClient()) {
             roles.add(ClientRole.start(config, folder.path()));

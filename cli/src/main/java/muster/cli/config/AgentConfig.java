@@ -129,6 +129,7 @@ public record AgentConfig(
                     stray.isEmpty(),
                     "journal.contact_points must name a node, since the journal block has " + String.join(", ", stray));
         }
+        require(get(Keys.RETENTION).toHours() >= 1, "journal.retention must be at least one hour");
         requireTogether(Keys.JOURNAL_USER, Keys.JOURNAL_PASSWORD);
         requireTogether(Keys.JOURNAL_CERT, Keys.JOURNAL_KEY);
         require(get(Keys.JOURNAL_CERT).isEmpty() || get(Keys.JOURNAL_CA).isPresent(), "journal.tls needs a ca_file");

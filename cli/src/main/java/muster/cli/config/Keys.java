@@ -1,7 +1,5 @@
 package muster.cli.config;
 
-import muster.client.ClientSettings;
-import muster.scheduler.GcPolicy;
 import static muster.cli.config.Readers.atLeast;
 
 import java.nio.file.Path;
@@ -12,18 +10,26 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import muster.actors.HeartbeatSettings;
+import muster.client.ClientSettings;
 import muster.hcl.value.Value;
+import muster.http.JobSettings;
+import muster.http.edge.Limits;
+import muster.persistence.cassandra.JournalSettings;
+import muster.scheduler.GcPolicy;
 
 /** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
 public final class Keys {
     private static final SortedMap<String, Key<?>> BY_PATH = new TreeMap<>();
-    private static final Function<Value, String> LABEL =
-            Readers.matching("(?! )[^\\p{Cc}]{1,128}(?<! )", "up to 128 printable characters, with no space at either end");
+    private static final Function<Value, String> LABEL = Readers.matching(
+            "(?! )[^\\p{Cc}]{1,128}(?<! )", "up to 128 printable characters, with no space at either end");
 
     public static final Key<Optional<String>> NAME = optional("name", LABEL);
     public static final Key<String> REGION = key("region", LABEL, "global");
-    public static final Key<String> DATACENTER =
-            key("datacenter", Readers.matching("(?! )[^\\p{Cc}*]{1,128}(?<! )", "a name without * and with no space at either end"), "dc1");
+    public static final Key<String> DATACENTER = key(
+            "datacenter",
+            Readers.matching("(?! )[^\\p{Cc}*]{1,128}(?<! )", "a name without * and with no space at either end"),
+            "dc1");
     public static final Key<Optional<Path>> DATA_DIR = optional("data_dir", Readers::path);
     public static final Key<LogLevel> LOG_LEVEL = key("log_level", Readers.oneOf(LogLevel.class), LogLevel.INFO);
     public static final Key<Boolean> LOG_JSON = flag("log_json");
@@ -38,27 +44,34 @@ public final class Keys {
     public static final Key<Boolean> SERVER = flag("server.enabled");
     public static final Key<Integer> BOOTSTRAP_EXPECT = key("server.bootstrap_expect", atLeast(0), 1);
     public static final Key<Optional<Integer>> SCHEDULERS = optional("server.num_schedulers", Readers.between(0, 256));
-    public static final Key<Duration> MIN_HEARTBEAT_TTL = span("server.min_heartbeat_ttl", Duration.ofSeconds(10));
-    public static final Key<Duration> HEARTBEAT_GRACE = span("server.heartbeat_grace", Duration.ofSeconds(10));
+    public static final Key<Duration> MIN_HEARTBEAT_TTL =
+            span("server.min_heartbeat_ttl", HeartbeatSettings.DEFAULT.minTtl());
+    public static final Key<Duration> HEARTBEAT_GRACE =
+            span("server.heartbeat_grace", HeartbeatSettings.DEFAULT.grace());
     public static final Key<Optional<Duration>> FAILOVER_HEARTBEAT_TTL =
             optional("server.failover_heartbeat_ttl", Readers::span);
     public static final Key<Double> HEARTBEATS_PER_SECOND =
-            key("server.max_heartbeats_per_second", Readers::rate, 50.0);
-    public static final Key<Integer> TRACKED_VERSIONS = key("server.job_tracked_versions", atLeast(1), 6);
-    public static final Key<Integer> MAX_SOURCE_SIZE = key("server.job_max_source_size", Readers::byteCount, 512 << 10);
+            key("server.max_heartbeats_per_second", Readers::rate, HeartbeatSettings.DEFAULT.maxPerSecond());
+    public static final Key<Integer> TRACKED_VERSIONS =
+            key("server.job_tracked_versions", atLeast(1), JobSettings.DEFAULT.trackedVersions());
+    public static final Key<Integer> MAX_SOURCE_SIZE =
+            key("server.job_max_source_size", Readers::byteCount, JobSettings.DEFAULT.maxSourceBytes());
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
     public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", GcPolicy.DEFAULT.jobs());
     public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", GcPolicy.DEFAULT.evaluations());
-    public static final Key<Duration> BATCH_EVAL_GC = span("server.batch_eval_gc_threshold", GcPolicy.DEFAULT.batchEvaluations());
-    public static final Key<Duration> DEPLOYMENT_GC = span("server.deployment_gc_threshold", GcPolicy.DEFAULT.deployments());
+    public static final Key<Duration> BATCH_EVAL_GC =
+            span("server.batch_eval_gc_threshold", GcPolicy.DEFAULT.batchEvaluations());
+    public static final Key<Duration> DEPLOYMENT_GC =
+            span("server.deployment_gc_threshold", GcPolicy.DEFAULT.deployments());
     public static final Key<Duration> NODE_GC = span("server.node_gc_threshold", GcPolicy.DEFAULT.nodes());
 
     public static final Key<List<Endpoint>> CONTACT_POINTS = endpoints("journal.contact_points");
     public static final Key<String> KEYSPACE = key(
             "journal.keyspace",
             Readers.matching("[a-z][a-z0-9_]{0,47}", "up to 48 of a-z, 0-9 and _, a letter first"),
-            "muster");
-    public static final Key<String> JOURNAL_DATACENTER = key("journal.datacenter", LABEL, "datacenter1");
+            JournalSettings.DEFAULT_KEYSPACE);
+    public static final Key<String> JOURNAL_DATACENTER =
+            key("journal.datacenter", LABEL, JournalSettings.DEFAULT_DATACENTER);
     public static final Key<Optional<Integer>> REPLICATION =
             optional("journal.replication_factor", Readers.between(1, 9));
     public static final Key<Optional<String>> JOURNAL_USER = optional("journal.username", Value::asString);
@@ -90,16 +103,23 @@ public final class Keys {
     public static final Key<Integer> RESERVED_DISK = key("client.reserved.disk", atLeast(0), 0);
     public static final Key<String> RESERVED_PORTS = key("client.reserved.reserved_ports", Readers::portRanges, "");
     public static final Key<String> NETWORK_INTERFACE = key("client.network_interface", LABEL, "");
-    public static final Key<Integer> MIN_DYNAMIC_PORT = key("client.min_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.minDynamicPort());
-    public static final Key<Integer> MAX_DYNAMIC_PORT = key("client.max_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.maxDynamicPort());
-    public static final Key<Duration> CLIENT_GC_INTERVAL = span("client.gc_interval", ClientSettings.Gc.DEFAULT.interval());
-    public static final Key<Integer> GC_MAX_ALLOCS = key("client.gc_max_allocs", atLeast(0), ClientSettings.Gc.DEFAULT.maxAllocations());
-    public static final Key<Double> GC_DISK = key("client.gc_disk_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.diskThreshold());
-    public static final Key<Double> GC_INODES = key("client.gc_inode_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.inodeThreshold());
+    public static final Key<Integer> MIN_DYNAMIC_PORT =
+            key("client.min_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.minDynamicPort());
+    public static final Key<Integer> MAX_DYNAMIC_PORT =
+            key("client.max_dynamic_port", Readers::port, ClientSettings.Network.DEFAULT.maxDynamicPort());
+    public static final Key<Duration> CLIENT_GC_INTERVAL =
+            span("client.gc_interval", ClientSettings.Gc.DEFAULT.interval());
+    public static final Key<Integer> GC_MAX_ALLOCS =
+            key("client.gc_max_allocs", atLeast(0), ClientSettings.Gc.DEFAULT.maxAllocations());
+    public static final Key<Double> GC_DISK =
+            key("client.gc_disk_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.diskThreshold());
+    public static final Key<Double> GC_INODES =
+            key("client.gc_inode_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.inodeThreshold());
     public static final Key<Boolean> RAW_EXEC = flag("plugin.raw_exec.config.enabled");
 
-    public static final Key<Integer> CONNECTIONS_PER_CLIENT = key("limits.http_max_conns_per_client", atLeast(0), 100);
-    public static final Key<Integer> PARKED = key("limits.http_max_parked", atLeast(1), 12_000);
+    public static final Key<Integer> CONNECTIONS_PER_CLIENT =
+            key("limits.http_max_conns_per_client", atLeast(0), Limits.DEFAULT.connectionsPerClient());
+    public static final Key<Integer> PARKED = key("limits.http_max_parked", atLeast(1), Limits.DEFAULT.parked());
     public static final Key<Boolean> ALLOCATION_METRICS = flag("telemetry.publish_allocation_metrics");
 
     /** The three settings that place one listener. */

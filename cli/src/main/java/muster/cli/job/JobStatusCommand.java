@@ -69,7 +69,6 @@ final class JobStatusCommand extends ReadCommand {
         }
     }
 
-
     private static Table fields(JobInfo job) {
         return Table.fields()
                 .field("ID", job.id())

@@ -1,9 +1,9 @@
 package muster.cli.model;
 
-import muster.cli.terminal.Table;
-import muster.cli.terminal.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import muster.cli.terminal.Table;
+import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A job, as a list entry or whole; only the whole one has a version, stability and a parent's settings. */

@@ -1,10 +1,10 @@
 package muster.cli.model;
 
-import muster.cli.terminal.Report;
-import muster.cli.terminal.Table;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.ToLongFunction;
+import muster.cli.terminal.Report;
+import muster.cli.terminal.Table;
 import org.jspecify.annotations.Nullable;
 
 /** A client node, as a list entry or whole; only the whole one has attributes, resources and events. */
@@ -41,8 +41,8 @@ public record NodeInfo(
         return total - (reservedResources == null ? 0 : resource.applyAsLong(reservedResources));
     }
 
-public static String table(List<NodeInfo> nodes, Report report) {
-return Table.of(nodes)
+    public static String table(List<NodeInfo> nodes, Report report) {
+        return Table.of(nodes)
                 .column("ID", node -> report.id(node.id()))
                 .column("Node Pool", NodeInfo::nodePool)
                 .column("DC", NodeInfo::datacenter)
@@ -54,5 +54,5 @@ return Table.of(nodes)
                 .column("Eligibility", NodeInfo::schedulingEligibility)
                 .column("Status", NodeInfo::status)
                 .or("No nodes registered");
-}
+    }
 }

@@ -22,7 +22,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     /** They report every reconnection and gossip step; Muster says what those mean in its own words. */
     private static final List<String> CHATTY =
-            List.of("com.datastax", "org.apache.pekko.remote", "org.apache.pekko.cluster");
+            List.of("com.datastax", "org.apache.pekko.remote", "org.apache.pekko.cluster", "org.apache.pekko.stream");
 
     @Override
     public ExecutionStatus configure(LoggerContext logback) {

@@ -1,8 +1,8 @@
 package muster.cli.terminal;
 
-import java.util.function.Supplier;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Says what a start is waiting for, when that changes and every few seconds, so that silence never looks like a hang. */
 public final class Progress {

@@ -1,0 +1,85 @@
+package muster.cli.config;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import muster.actors.GcSettings;
+import muster.actors.HeartbeatSettings;
+import muster.actors.ServerSettings;
+import muster.cli.terminal.Installation;
+import muster.http.HttpSettings;
+import muster.http.JobSettings;
+import muster.http.edge.Limits;
+import muster.persistence.cassandra.JournalSettings;
+import muster.protocol.control.ServerInfo;
+import muster.scheduler.GcPolicy;
+
+/** Turns an agent's configuration into the settings of the server, its journal and its HTTP ports. */
+public final class ServerConfig {
+    private static final int CQL_PORT = 9042;
+
+    private ServerConfig() {}
+
+    public static ServerSettings settings(AgentConfig config) {
+        return new ServerSettings(
+                new ServerInfo(
+                        config.name(),
+                        config.get(Keys.REGION),
+                        config.get(Keys.DATACENTER),
+                        config.serf().advertised().host(),
+                        config.serf().bind().getPort(),
+                        config.rpc().advertised().toString(),
+                        config.http().advertised().toString(),
+                        Installation.version()),
+                config.serf().bind().getAddress().getHostAddress(),
+                config.runsOwnJournal()
+                        ? JournalSettings.at(List.of(
+                                new InetSocketAddress(InetAddress.getLoopbackAddress(), config.ownJournalPort())))
+                        : journal(config.values(), config.get(Keys.CONTACT_POINTS)),
+                new HeartbeatSettings(
+                        config.get(Keys.MIN_HEARTBEAT_TTL),
+                        config.get(Keys.HEARTBEAT_GRACE),
+                        config.get(Keys.FAILOVER_HEARTBEAT_TTL).orElse(null),
+                        config.get(Keys.HEARTBEATS_PER_SECOND)),
+                new GcSettings(
+                        new GcPolicy(
+                                config.get(Keys.EVAL_GC),
+                                config.get(Keys.BATCH_EVAL_GC),
+                                config.get(Keys.DEPLOYMENT_GC),
+                                config.get(Keys.JOB_GC),
+                                config.get(Keys.NODE_GC)),
+                        config.get(Keys.GC_INTERVAL)),
+                config.get(Keys.SCHEDULERS).orElse(Runtime.getRuntime().availableProcessors()),
+                config.get(Keys.RETENTION));
+    }
+
+    public static HttpSettings http(AgentConfig config) {
+        return new HttpSettings(
+                config.http().bind(),
+                config.rpc().bind(),
+                new Limits(config.get(Keys.CONNECTIONS_PER_CLIENT), config.get(Keys.PARKED)),
+                new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)));
+    }
+
+    /** How the {@code journal} block says to reach these nodes. */
+    public static JournalSettings journal(Configuration values, List<Endpoint> contactPoints) {
+        List<InetSocketAddress> nodes = contactPoints.stream()
+                .map(node -> node.orPort(CQL_PORT).socketAddress())
+                .toList();
+        return new JournalSettings(
+                nodes,
+                values.get(Keys.KEYSPACE),
+                values.get(Keys.JOURNAL_DATACENTER),
+                values.get(Keys.REPLICATION).orElse(JournalSettings.at(nodes).replicationFactor()),
+                values.get(Keys.JOURNAL_USER)
+                        .map(user -> new JournalSettings.Credentials(
+                                user, values.get(Keys.JOURNAL_PASSWORD).orElse("")))
+                        .orElse(null),
+                values.get(Keys.JOURNAL_CA)
+                        .map(authority -> new JournalSettings.Tls(
+                                authority,
+                                values.get(Keys.JOURNAL_CERT).orElse(null),
+                                values.get(Keys.JOURNAL_KEY).orElse(null)))
+                        .orElse(null));
+    }
+}
