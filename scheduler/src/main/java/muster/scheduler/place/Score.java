@@ -1,7 +1,6 @@
 package muster.scheduler.place;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import muster.protocol.evaluation.PlacementMetrics;
 import org.pcollections.PSortedMap;
@@ -24,11 +23,10 @@ final class Score {
         }
     }
 
-    private static final List<Part> PARTS = List.of(Part.values());
-
     private final Candidate candidate;
     private final Map<Part, Double> parts = new EnumMap<>(Part.class);
     private double sum;
+    private double mean;
 
     Score(Candidate candidate) {
         this.candidate = candidate;
@@ -43,18 +41,18 @@ final class Score {
         if (value != 0 || part == Part.FIT) {
             parts.put(part, value);
             sum += value;
+            mean = sum / parts.size();
         }
     }
 
     double value() {
-        return sum / parts.size();
+        return mean;
     }
 
     PlacementMetrics.NodeScore describe() {
         PSortedMap<String, Double> named = TreePMap.empty();
-        for (Part part : PARTS) {
-            Double value = parts.get(part);
-            named = value == null ? named : named.plus(part.label, value);
+        for (Map.Entry<Part, Double> part : parts.entrySet()) {
+            named = named.plus(part.getKey().label, part.getValue());
         }
         return new PlacementMetrics.NodeScore(candidate.room().info().id(), value(), named);
     }

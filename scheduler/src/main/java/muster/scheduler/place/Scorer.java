@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.RescheduleAttempt;
@@ -21,6 +22,12 @@ import muster.scheduler.reconcile.Succession;
 
 /** Ranks the candidates for a group's allocations. */
 final class Scorer {
+    private static final int CURVE_STEPS = 1024;
+    /** From StrictMath, so that every server gets the same plan from the same seed. */
+    private static final double[] CURVE = IntStream.rangeClosed(0, CURVE_STEPS)
+            .mapToDouble(step -> StrictMath.pow(10, (double) step / CURVE_STEPS))
+            .toArray();
+
     private record Liking(Predicate<NodeInfo> holds, int weight) {}
 
     private final GroupSpec group;
@@ -80,7 +87,7 @@ final class Scorer {
         return scores;
     }
 
-    /** Google's best-fit curve, which Nomad uses too: it favours a node that is full in both CPU and memory. */
+    /** From 0 to 1. Packing favours a node that ends up full in both CPU and memory, and spreading the opposite. */
     private double fit(Candidate candidate) {
         NodeInfo node = candidate.room().info();
         Capacity left = candidate.room().free().minus(demand.on(node));
@@ -92,9 +99,11 @@ final class Scorer {
         return packs ? 1 - slack : slack;
     }
 
+    /** Ten to the power of the share that is free. Interpolated, since computing powers was most of a plan's cost. */
     private static double curve(long free, long total) {
-        // StrictMath, so that every server gets the same plan from the same seed.
-        return StrictMath.pow(10, total <= 0 ? 0 : (double) free / total);
+        double position = total <= 0 ? 0 : CURVE_STEPS * Math.max(0, Math.min(1, (double) free / total));
+        int step = Math.min((int) position, CURVE_STEPS - 1);
+        return CURVE[step] + (position - step) * (CURVE[step + 1] - CURVE[step]);
     }
 
     private double crowding(NodeInfo node) {

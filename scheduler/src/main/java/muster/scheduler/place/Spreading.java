@@ -54,7 +54,10 @@ final class Spreading {
         }
         int least = fewest;
         double range = (double) most - fewest;
-        return value -> counts.of(value) == least ? 1 : -0.5 - 0.5 * (counts.of(value) - least) / range;
+        return value -> {
+            int excess = counts.of(value) - least;
+            return excess == 0 ? 1 : -0.5 - 0.5 * excess / range;
+        };
     }
 
     private ToDoubleFunction<String> towardsTargets() {
