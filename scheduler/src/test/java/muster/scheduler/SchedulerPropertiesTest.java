@@ -171,7 +171,7 @@ class SchedulerPropertiesTest {
         assertThat(journals.get(1)).isEqualTo(journals.get(0));
     }
 
-    @Property(tries = TRIES, seed = "7")
+    @Property(tries = 2 * TRIES, seed = "7")
     void aRolloutNeverDipsBelowWhatMaxParallelAllows(
             @ForAll long seed,
             @ForAll @IntRange(min = 1, max = 12) int count,

@@ -16,7 +16,7 @@ public final class BoundedRegex {
 
     private BoundedRegex() {}
 
-    /** @throws IllegalArgumentException if the expression is malformed or too large */
+    /** Throws {@link IllegalArgumentException} if the expression is malformed or too large. */
     public static Pattern compile(String expression) {
         if (expression.length() > MAX_LENGTH) {
             throw new IllegalArgumentException("a regular expression has at most %d characters".formatted(MAX_LENGTH));

@@ -83,7 +83,7 @@ public final class CronSchedule {
         this.zone = zone;
     }
 
-    /** @throws IllegalArgumentException if an expression or the time zone is wrong */
+    /** Throws {@link IllegalArgumentException} if an expression or the time zone is wrong. */
     public static CronSchedule of(Periodic periodic) {
         return new CronSchedule(
                 periodic.expressions().stream().flatMap(CronSchedule::parse).toList(), zone(periodic.timeZone()));

@@ -14,7 +14,7 @@ public record VersionRange(List<Bound> bounds, boolean semver) {
 
     public record Bound(String operator, VersionNumber version) {}
 
-    /** @throws IllegalArgumentException if the text is no range */
+    /** Throws {@link IllegalArgumentException} if the text is no range. */
     public static VersionRange parse(String text, boolean semver) {
         return new VersionRange(
                 Stream.of(text.split(",", -1))

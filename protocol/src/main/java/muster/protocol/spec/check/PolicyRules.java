@@ -104,7 +104,7 @@ final class PolicyRules {
     private static void update(Place<UpdateStrategy> at, GroupSpec group, JobType type) {
         UpdateStrategy update = at.value();
         at.atLeast(UpdateStrategy::maxParallel, 0);
-        at.atLeast(UpdateStrategy::canary, 0);
+        at.between(UpdateStrategy::canary, 0, JobValidator.MOST_ALLOCATIONS);
         at.require(
                 update.canary() > 0 || !update.autoPromote(),
                 UpdateStrategy::autoPromote,
