@@ -102,6 +102,13 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>muster</groupId>
+        <artifactId>muster-persistence</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>org.apache.pekko</groupId>
         <artifactId>pekko-http_2.13</artifactId>
         <version>${pekko-http.version}</version>

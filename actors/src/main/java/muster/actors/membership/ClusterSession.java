@@ -4,9 +4,8 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongSupplier;
@@ -14,6 +13,7 @@ import muster.actors.entity.Shards;
 import muster.actors.gateway.Gateway;
 import muster.actors.leader.Court;
 import muster.actors.leader.LeaderActor;
+import muster.actors.time.Ticker;
 import muster.actors.wire.LeaderMessage;
 import muster.actors.wire.ToServer;
 import muster.persistence.lease.RecordStore;
@@ -103,9 +103,14 @@ public final class ClusterSession implements LeaderActor.Host {
     /** Moves this server's shards and the leadership to the others, as far as they answer in time. Blocks. */
     public void leave() throws InterruptedException {
         tenure.leave();
-        boolean alone = cluster.members(Set.of()).size() <= 1;
-        if (!alone && tenure.journalProblem().isEmpty()) {
-            await(CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()), LEAVE_PATIENCE);
+        if (hasHeirs()) {
+            Future<?> left = CoordinatedShutdown.get(system)
+                    .runAll(CoordinatedShutdown.clusterLeavingReason())
+                    .toCompletableFuture();
+            long until = Ticker.SYSTEM.millis() + LEAVE_PATIENCE.toMillis();
+            while (!left.isDone() && hasHeirs() && Ticker.SYSTEM.millis() < until) {
+                Thread.sleep(10);
+            }
         }
         end();
         tenure.handOver();
@@ -115,18 +120,18 @@ public final class ClusterSession implements LeaderActor.Host {
         tenure.abandon("the server is shutting down");
     }
 
+    private boolean hasHeirs() {
+        return cluster.hasHeirs() && tenure.journalProblem().isEmpty();
+    }
+
     /** Stops at once, without a word to the others. Blocks until the port is free. */
     public void end() throws InterruptedException {
         post.disconnect();
         system.terminate();
-        await(system.getWhenTerminated(), END_PATIENCE);
-    }
-
-    private static void await(CompletionStage<?> stage, Duration patience) throws InterruptedException {
         try {
-            stage.toCompletableFuture().get(patience.toMillis(), TimeUnit.MILLISECONDS);
+            system.getWhenTerminated().toCompletableFuture().get(END_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException e) {
-            LOG.warn("leaving the cluster did not finish within {} s: {}", patience.toSeconds(), e.toString());
+            LOG.warn("the actor system did not stop within {} s: {}", END_PATIENCE.toSeconds(), e.toString());
         }
     }
 }

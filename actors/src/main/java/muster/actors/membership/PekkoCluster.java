@@ -11,6 +11,7 @@ import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.UniqueAddress;
+import org.apache.pekko.remote.artery.QuarantinedEvent;
 
 /** Pekko's membership, in the arbiter's terms. */
 public final class PekkoCluster {
@@ -66,8 +67,23 @@ public final class PekkoCluster {
         cluster.join(addressOf(server));
     }
 
+    /**
+     * Pekko removes a downed member only once it is also unreachable, which the failure detector takes seconds to say.
+     * A quarantine says so at once.
+     */
     void remove(Incarnation server) {
-        cluster.down(addressOf(server));
+        Address address = addressOf(server);
+        cluster.system()
+                .eventStream()
+                .publish(new QuarantinedEvent(new org.apache.pekko.remote.UniqueAddress(address, server.uid())));
+        cluster.down(address);
+    }
+
+    /** Whether another member is here to stay. */
+    boolean hasHeirs() {
+        return members(Set.of()).stream()
+                .anyMatch(peer ->
+                        !peer.id().equals(self()) && peer.standing() != Peer.Standing.LEAVING && !peer.silent());
     }
 
     private Address addressOf(Incarnation server) {

@@ -99,9 +99,8 @@ public final class Tenure implements Seat {
             ClusterRecord seen = Stages.await(store.read());
             arbiter.observe(seen, ticker.millis());
         } else if (handingOver) {
-            boolean heirs = cluster.members(dead).stream()
-                    .anyMatch(peer -> !peer.id().equals(cluster.self()) && peer.standing() != Peer.Standing.LEAVING);
-            ClusterRecord.State state = heirs ? ClusterRecord.State.HANDED_OVER : ClusterRecord.State.VACANT;
+            ClusterRecord.State state =
+                    cluster.hasHeirs() ? ClusterRecord.State.HANDED_OVER : ClusterRecord.State.VACANT;
             write(arbiter, cluster, store, known.next(state));
         } else {
             write(arbiter, cluster, store, known.next(ClusterRecord.State.HELD));
@@ -161,8 +160,8 @@ public final class Tenure implements Seat {
         for (Incarnation unwanted : arbiter.toRemove(members, ticker.millis())) {
             if (removed.add(unwanted)) {
                 LOG.warn("removing server {} from the cluster; it rejoins by itself if it is alive", unwanted);
+                cluster.remove(unwanted);
             }
-            cluster.remove(unwanted);
         }
     }
 

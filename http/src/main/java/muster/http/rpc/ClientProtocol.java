@@ -138,7 +138,7 @@ public final class ClientProtocol {
         }
         Node node = authenticated(request, state);
         return new Heartbeat.Answer(
-                control.heartbeat(node.id()), servers, node.status() != NodeStatus.READY, status.leader() == null);
+                control.heartbeat(node.id()), servers, node.status() != NodeStatus.READY, !status.relaysHeartbeats());
     }
 
     private CompletionStage<AwaitAllocations.Answer> awaitAllocations(Request request, AwaitAllocations poll) {

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Helpers for the results of asynchronous calls. */
 public final class Stages {
+    private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
+
     private Stages() {}
 
     /** Blocks for the result, and throws its failure as it was thrown. */
@@ -22,10 +26,15 @@ public final class Stages {
     /** Calls one of the two when the stage ends. */
     public static <T> void whenDone(CompletionStage<T> stage, Consumer<T> onResult, Consumer<Throwable> onFailure) {
         stage.whenComplete((result, failure) -> {
-            if (failure == null) {
-                onResult.accept(result);
-            } else {
-                onFailure.accept(causeOf(failure));
+            try {
+                if (failure == null) {
+                    onResult.accept(result);
+                } else {
+                    onFailure.accept(causeOf(failure));
+                }
+            } catch (RuntimeException e) {
+                // Nobody looks at the stage that this would fail.
+                LOG.error("a callback failed", e);
             }
         });
     }

@@ -24,4 +24,12 @@ public record ClusterStatus(
     public boolean leads() {
         return self.equals(leader);
     }
+
+    /**
+     * Whether what this server hears from nodes is sure to reach the leader. A leader without the journal may have been
+     * replaced without knowing it.
+     */
+    public boolean relaysHeartbeats() {
+        return leader != null && journalProblem == null;
+    }
 }

@@ -1,0 +1,124 @@
+package muster.persistence.cassandra;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import muster.persistence.audit.OfflineJournal;
+import muster.persistence.audit.Verification;
+import muster.persistence.embedded.EmbeddedCassandra;
+import muster.persistence.embedded.JournalNode;
+import muster.persistence.history.Archivist;
+import muster.persistence.history.JournalReader;
+import muster.persistence.history.Scribe;
+import muster.persistence.history.Storage;
+import muster.persistence.lease.ClusterRecord;
+import muster.persistence.lease.Incarnation;
+import muster.persistence.lease.RecordStore;
+import muster.persistence.log.StoredBatch;
+import muster.protocol.control.UnavailableException;
+import muster.protocol.job.JobCommand;
+import muster.protocol.spec.SampleJobs;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The three stores against a real Cassandra. Each test has a keyspace of its own. */
+class CassandraStorageTest {
+    private static final Incarnation ONE = new Incarnation("127.0.0.1", 4648, 1);
+    private static final Incarnation OTHER = new Incarnation("127.0.0.1", 4658, -2);
+
+    private static EmbeddedCassandra cassandra;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        cassandra = EmbeddedCassandra.start(JournalNode.onFreePorts(folder));
+    }
+
+    @AfterAll
+    static void stop() {
+        cassandra.kill();
+    }
+
+    private static JournalSettings keyspace(String name) {
+        return JournalSettings.at(List.of(cassandra.contactPoint())).inKeyspace(name);
+    }
+
+    @Test
+    void ofTwoLeadersOnlyOneGetsANumberAndAResendIsHarmless() {
+        try (Storage storage = Storage.openForServer(keyspace("fenced"))) {
+            Scribe scribe = new Scribe(storage.log());
+            StoredBatch first = scribe.batchFor(JobCommand.Register.of(SampleJobs.service("a", 1), "one"), 1);
+            StoredBatch rival = scribe.batchFor(JobCommand.Register.of(SampleJobs.service("b", 1), "two"), 2);
+
+            assertThat(Stages.await(storage.log().append(first))).isEqualTo(first);
+            assertThat(Stages.await(storage.log().append(rival))).isEqualTo(first);
+            assertThat(Stages.await(storage.log().append(first))).isEqualTo(first);
+
+            ClusterRecord taken = ClusterRecord.NONE.takenBy(ONE);
+            ClusterRecord renewed = taken.next(ClusterRecord.State.HELD);
+            RecordStore record = storage.record();
+            assertThat(Stages.await(record.read())).isEqualTo(ClusterRecord.NONE);
+            assertThat(Stages.await(record.replace(ClusterRecord.NONE, taken))).isEqualTo(taken);
+            assertThat(Stages.await(record.replace(ClusterRecord.NONE, ClusterRecord.NONE.takenBy(OTHER))))
+                    .isEqualTo(taken);
+            assertThat(Stages.await(record.replace(taken, renewed))).isEqualTo(renewed);
+            assertThat(Stages.await(record.replace(taken, taken.takenBy(OTHER))))
+                    .isEqualTo(renewed);
+            assertThat(Stages.await(record.read())).isEqualTo(renewed);
+        }
+    }
+
+    @Test
+    void retentionDropsWholePartitionsAndFencesALeaderThatSleptThroughIt() {
+        try (Storage storage = Storage.openForServer(keyspace("retained"))) {
+            Scribe scribe = new Scribe(storage.log());
+            StoredBatch sleepers = scribe.batchFor(JobCommand.Register.of(SampleJobs.service("late", 1), "id"), 1);
+            IntStream.range(0, 270).forEach(n -> scribe.register("old-" + n));
+            Archivist archivist = new Archivist(storage, Duration.ofHours(1));
+            archivist.tend(scribe.snapshot(), scribe.now());
+            scribe.advance(Duration.ofHours(2));
+            IntStream.range(0, 5).forEach(n -> scribe.register("new-" + n));
+
+            archivist.tend(scribe.snapshot(), scribe.now());
+
+            assertThat(Stages.await(storage.log().positionOf(255))).isEmpty();
+            assertThat(Stages.await(storage.log().positionOf(256))).isPresent();
+            assertThat(new JournalReader(storage).latest(index -> {})).isEqualTo(scribe.snapshot());
+            assertThat(new OfflineJournal(storage).verify(index -> {}))
+                    .isEqualTo(new Verification.Sound(541, 550, 5, 1));
+            try (Storage sleeper = Storage.openExisting(keyspace("retained"))) {
+                assertThat(Stages.await(sleeper.log().append(sleepers))).isNotEqualTo(sleepers);
+            }
+        }
+    }
+
+    @Test
+    void wrongSettingsAreNamed() {
+        JournalSettings right = keyspace("absent");
+        List<InetSocketAddress> points = right.contactPoints();
+
+        assertThatThrownBy(() -> Storage.openExisting(right)).hasMessageEndingWith("has no journal in keyspace absent");
+        assertThatThrownBy(() -> Storage.openForServer(new JournalSettings(points, "absent", "mars", 1, null, null)))
+                .hasMessageEndingWith("has no data centre \"mars\", only [datacenter1]");
+        assertThatThrownBy(() ->
+                        Storage.openForServer(new JournalSettings(points, "absent", "datacenter1", 3, null, null)))
+                .hasMessageEndingWith("has 1 of the 3 nodes that its replication needs");
+        assertThatThrownBy(() -> keyspace("x; DROP KEYSPACE muster"))
+                .hasMessageContaining("must be a lower-case letter");
+    }
+
+    @Test
+    void aJournalThatIsNotThereIsNamedWithTheCause(@TempDir Path folder) {
+        JournalNode nobody = JournalNode.onFreePorts(folder);
+
+        assertThatThrownBy(() -> Storage.openForServer(JournalSettings.at(List.of(nobody.contactPoint()))))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContainingAll(":" + nobody.port(), "Connection refused");
+    }
+}
