@@ -11,6 +11,7 @@ import muster.actors.gateway.Gateway;
 import muster.actors.leader.LeaderReadings;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
+import muster.actors.wire.ToLeader;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
@@ -73,6 +74,11 @@ final class ServerControlPlane implements ControlPlane {
     public Duration heartbeat(String nodeId) {
         gateway.heartbeat(nodeId);
         return settings.heartbeats().ttl(view.state().nodes().entities().size());
+    }
+
+    @Override
+    public void renewSession(String sessionId) {
+        gateway.contact().tell(new ToLeader.Renewal(gateway.contact().self(), sessionId));
     }
 
     @Override

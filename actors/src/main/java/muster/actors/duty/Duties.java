@@ -17,6 +17,7 @@ import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
 import muster.persistence.cassandra.Stages;
+import muster.protocol.control.ClusterStatus;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Ids;
 import muster.protocol.evaluation.Evaluation;
@@ -51,12 +52,14 @@ public final class Duties {
     private final GcSettings gc;
     private final Ticker ticker;
     private final Executor thread;
+    private final Renewals renewals;
     private final Queue<Row> changed = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean passQueued = new AtomicBoolean();
     private volatile @Nullable Authority authority;
     private volatile @Nullable Runnable stopListening;
     private volatile long sweptAt = Ticker.NEVER;
     private volatile long collectedAt;
+    private volatile List<ClusterStatus.Member> servers = List.of();
 
     // Used only on the duty thread.
     private final Set<Subject> active = new LinkedHashSet<>();
@@ -65,6 +68,7 @@ public final class Duties {
     /** Refused or failed since the last sweep. Trying again at once could spin. */
     private final Set<Subject> resting = new HashSet<>();
 
+    private final Subject roster = new Roster(() -> servers);
     private final Reminder trouble = new Reminder();
 
     public Duties(View view, Submitter submitter, GcSettings gc, Ticker ticker, Executor thread) {
@@ -73,11 +77,13 @@ public final class Duties {
         this.gc = gc;
         this.ticker = ticker;
         this.thread = thread;
+        renewals = new Renewals(ticker);
         collectedAt = ticker.millis();
     }
 
     /** Replaces the permit that commands carry. Time before {@code listeningSince} counts against no deadline. */
     public void authorize(Permit permit, Instant listeningSince) {
+        renewals.renewAll();
         authority = new Authority(permit, listeningSince);
     }
 
@@ -91,7 +97,7 @@ public final class Duties {
             }
         });
         ClusterState state = view.state();
-        for (Table table : List.of(Table.DEPLOYMENT, Table.NODE, Table.JOB_SPEC)) {
+        for (Table table : List.of(Table.DEPLOYMENT, Table.NODE, Table.JOB_SPEC, Table.SESSION, Table.CATALOG_CHECK)) {
             state.stampsOf(table).rows().keySet().forEach(key -> changed.add(table.row(key)));
         }
         queuePass();
@@ -105,7 +111,13 @@ public final class Duties {
         }
     }
 
-    public void tick() {
+    /** Gives a session its whole TTL again. */
+    public void renew(String sessionId) {
+        renewals.renew(sessionId);
+    }
+
+    public void tick(List<ClusterStatus.Member> members) {
+        servers = members;
         long now = ticker.millis();
         if (now - sweptAt >= SWEEP_MILLIS) {
             queuePass();
@@ -158,6 +170,7 @@ public final class Duties {
             sweptAt = ticker.millis();
             resting.clear();
             due.addAll(active);
+            due.add(roster);
         }
         for (Iterator<Subject> subjects = due.iterator(); subjects.hasNext() && busy.size() < MOST_AT_ONCE; ) {
             Subject subject = subjects.next();
@@ -171,11 +184,16 @@ public final class Duties {
     private void review(Subject subject, ClusterState state, Authority current) {
         if (!subject.isActive(state)) {
             active.remove(subject);
+            if (subject instanceof Lease lease) {
+                renewals.forget(lease.sessionId());
+            }
             return;
         }
         active.add(subject);
         try {
-            List<? extends Command<?>> commands = subject.review(state, ticker.wall(), current.listeningSince());
+            Instant since =
+                    subject instanceof Lease lease ? renewals.latest(lease.sessionId()) : current.listeningSince();
+            List<? extends Command<?>> commands = subject.review(state, ticker.wall(), since);
             if (!commands.isEmpty()) {
                 busy.add(subject);
                 Origin origin = new Origin(subject.actor(), subject.cause(state), current.permit());

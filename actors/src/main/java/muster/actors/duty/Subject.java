@@ -26,7 +26,7 @@ import muster.scheduler.DrainReview;
 import muster.scheduler.PeriodicLaunches;
 
 /** Something that the leader looks after by reviewing it from time to time. */
-sealed interface Subject {
+interface Subject {
 
     /** The component that the journal names as the actor. */
     String actor();
@@ -183,6 +183,8 @@ sealed interface Subject {
             case DEPLOYMENT -> List.of(new Rollout(row.key()));
             case NODE, NODE_ALLOCATIONS -> List.of(new Draining(row.key()), new Missing(row.key()));
             case JOB_SPEC -> List.of(new Schedule(row.key()));
+            case SESSION, SESSION_DOOM -> List.of(new Lease(row.key()));
+            case CATALOG_CHECK -> Departed.affectedBy(row);
             default -> List.of();
         };
     }

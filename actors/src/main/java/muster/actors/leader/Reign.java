@@ -105,7 +105,7 @@ public final class Reign implements Appender.Listener {
                 keepWatch(now);
                 broker.wake(ticker.wall(), committed.state().nodes().capacityIndex());
                 deliver();
-                duties.tick();
+                duties.tick(followers.members());
                 court.readings().accept(nodes.readings(broker.counts(), sequencer.queued()));
             }
         });
@@ -198,6 +198,8 @@ public final class Reign implements Appender.Listener {
             } else {
                 lease.whenLeased(now, () -> post.toServer(ask.from(), answer));
             }
+        } else if (message instanceof ToLeader.Renewal renewal) {
+            duties.renew(renewal.sessionId());
         } else if (message instanceof ToLeader.Testimony testimony) {
             nodes.testify(testimony, committed.state(), now);
         } else if (message instanceof ToLeader.StillBlocked blocked

@@ -51,4 +51,8 @@ public sealed interface ToLeader extends Wire, LeaderMessage {
      */
     @Variant(15)
     record Nack(String from, Permit permit, boolean transientFault, String problem) implements ToLeader {}
+
+    /** A session was renewed. */
+    @Variant(900)
+    record Renewal(String from, String sessionId) implements ToLeader {}
 }

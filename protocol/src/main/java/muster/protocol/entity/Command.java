@@ -1,12 +1,15 @@
 package muster.protocol.entity;
 
 import muster.protocol.allocation.AllocationCommand;
+import muster.protocol.catalog.CatalogCommand;
 import muster.protocol.deployment.DeploymentCommand;
 import muster.protocol.evaluation.EvaluationCommand;
 import muster.protocol.job.JobCommand;
+import muster.protocol.kv.KvCommand;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.schema.Families;
 import muster.protocol.settings.SettingsCommand;
+import muster.protocol.userevent.FireUserEvent;
 import muster.protocol.variable.VariableCommand;
 import muster.protocol.watch.WatchCommand;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,10 @@ import org.jspecify.annotations.Nullable;
     AllocationCommand.class,
     WatchCommand.class,
     VariableCommand.class,
-    SettingsCommand.class
+    SettingsCommand.class,
+    KvCommand.class,
+    FireUserEvent.class,
+    CatalogCommand.class
 })
 public interface Command<S> {
 

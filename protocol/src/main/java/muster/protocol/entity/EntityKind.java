@@ -9,7 +9,10 @@ public enum EntityKind {
     NODE,
     WATCH,
     VARIABLE,
-    SETTINGS;
+    SETTINGS,
+    KV,
+    EVENTS,
+    CATALOG;
 
     private final String label = name().toLowerCase(Locale.ROOT);
 

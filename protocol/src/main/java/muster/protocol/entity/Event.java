@@ -2,14 +2,17 @@ package muster.protocol.entity;
 
 import java.util.List;
 import muster.protocol.allocation.AllocationEvent;
+import muster.protocol.catalog.CatalogEvent;
 import muster.protocol.deployment.DeploymentEvent;
 import muster.protocol.evaluation.EvaluationEvent;
 import muster.protocol.job.JobEvent;
 import muster.protocol.journal.LeaderElected;
+import muster.protocol.kv.KvEvent;
 import muster.protocol.node.NodeEvent;
 import muster.protocol.row.Row;
 import muster.protocol.schema.Families;
 import muster.protocol.settings.SettingsEvent;
+import muster.protocol.userevent.UserEventFired;
 import muster.protocol.variable.VariableEvent;
 import muster.protocol.watch.WatchEvent;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,10 @@ import org.jspecify.annotations.Nullable;
     AllocationEvent.class,
     WatchEvent.class,
     VariableEvent.class,
-    SettingsEvent.class
+    SettingsEvent.class,
+    KvEvent.class,
+    UserEventFired.class,
+    CatalogEvent.class
 })
 public interface Event<S> {
 

@@ -28,7 +28,42 @@ public enum Table {
     WATCH_CURSOR,
     VARIABLE,
     SCHEDULER_SETTINGS,
-    NODE_POOL;
+    NODE_POOL,
+    KEY(Tombstones.KEPT),
+    SESSION(Tombstones.KEPT),
+    /** Exists while a session whose node or check has failed waits for the leader to end it. */
+    SESSION_DOOM,
+    USER_EVENT(Tombstones.KEPT),
+    CATALOG_NODE(Tombstones.KEPT),
+    CATALOG_SERVICE(Tombstones.KEPT),
+    CATALOG_CHECK(Tombstones.KEPT),
+    /** Stands for all instances of one service, and their nodes. */
+    SERVICE_INSTANCES(Tombstones.KEPT),
+    /** The same, with their checks. */
+    SERVICE_HEALTH(Tombstones.KEPT),
+    NOMAD_SERVICE(Tombstones.KEPT);
+
+    /** Tombstones are worth their memory where readers wait on rows that do not exist. */
+    private enum Tombstones {
+        NONE,
+        KEPT
+    }
+
+    private static final int MOST_TOMBSTONES = 4096;
+
+    private final Tombstones tombstones;
+
+    Table() {
+        this(Tombstones.NONE);
+    }
+
+    Table(Tombstones tombstones) {
+        this.tombstones = tombstones;
+    }
+
+    int mostTombstones() {
+        return tombstones == Tombstones.KEPT ? MOST_TOMBSTONES : 0;
+    }
 
     public Row row(String key) {
         return new Row(this, key);

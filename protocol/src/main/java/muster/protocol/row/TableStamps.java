@@ -7,10 +7,12 @@ import org.pcollections.TreePMap;
  * The stamps of one table.
  *
  * @param index the latest change of any row
- * @param removedAt the latest removal of any row. It stands in for tombstones, which would need collecting.
+ * @param removedAt the latest removal of a row that has no tombstone. It stands in for all of theirs.
+ * @param tombstones when rows were removed, so that a removal raises only the indexes of reads that cover it
  */
-public record TableStamps(PSortedMap<String, Stamp> rows, long index, long removedAt) {
-    public static final TableStamps EMPTY = new TableStamps(TreePMap.empty(), 0, 0);
+public record TableStamps(
+        PSortedMap<String, Stamp> rows, long index, long removedAt, PSortedMap<String, Long> tombstones) {
+    public static final TableStamps EMPTY = new TableStamps(TreePMap.empty(), 0, 0, TreePMap.empty());
 
     /** Stamps a row. {@code fresh} is the stamp of a row that is created by this change. */
     public TableStamps touched(String key, Stamp fresh) {
@@ -18,17 +20,24 @@ public record TableStamps(PSortedMap<String, Stamp> rows, long index, long remov
         Stamp stamp = earlier == null
                 ? fresh
                 : new Stamp(earlier.createIndex(), fresh.modifyIndex(), earlier.createTime(), fresh.modifyTime());
-        return new TableStamps(rows.plus(key, stamp), fresh.modifyIndex(), removedAt);
+        return new TableStamps(
+                rows.plus(key, stamp),
+                fresh.modifyIndex(),
+                removedAt,
+                earlier == null ? tombstones.minus(key) : tombstones);
     }
 
-    public TableStamps removed(String key, long at) {
-        return new TableStamps(rows.minus(key), at, at);
+    /** Removes a row. When its table has no room for another tombstone, they all go. */
+    public TableStamps removed(Row row, long at) {
+        return tombstones.size() < row.table().mostTombstones()
+                ? new TableStamps(rows.minus(row.key()), at, removedAt, tombstones.plus(row.key(), at))
+                : new TableStamps(rows.minus(row.key()), at, at, TreePMap.empty());
     }
 
     public long indexOf(Scope scope) {
         if (scope instanceof Row row) {
             Stamp stamp = rows.get(row.key());
-            return stamp == null ? removedAt : stamp.modifyIndex();
+            return stamp == null ? tombstones.getOrDefault(row.key(), removedAt) : stamp.modifyIndex();
         }
         String prefix = ((Scope.Prefix) scope).prefix();
         if (prefix.isEmpty()) {
@@ -37,6 +46,9 @@ public record TableStamps(PSortedMap<String, Stamp> rows, long index, long remov
         long highest = removedAt;
         for (Stamp stamp : Ranges.startingWith(rows, prefix).values()) {
             highest = Math.max(highest, stamp.modifyIndex());
+        }
+        for (long removal : Ranges.startingWith(tombstones, prefix).values()) {
+            highest = Math.max(highest, removal);
         }
         return highest;
     }

@@ -46,6 +46,7 @@ final class AllocationProjection {
         projection.summarize();
         projection.trackRollout();
         projection.callAttention();
+        CatalogProjection.allocationChanged(draft, projection.either.id(), after);
     }
 
     private void index() {

@@ -23,6 +23,7 @@ import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.row.TableStamps;
 import muster.protocol.settings.Settings;
+import muster.protocol.userevent.UserEvents;
 import muster.protocol.variable.Variable;
 import muster.protocol.watch.Watch;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,10 @@ public record ClusterState(
         PSortedMap<String, Variable> variables,
         Settings settings,
         PSortedMap<Table, TableStamps> stamps,
-        Ledger ledger) {
+        Ledger ledger,
+        KvTables kv,
+        UserEvents userEvents,
+        CatalogTables catalog) {
 
     public static final ClusterState EMPTY = new ClusterState(
             0,
@@ -55,7 +59,10 @@ public record ClusterState(
             TreePMap.empty(),
             Settings.DEFAULT,
             TreePMap.empty(),
-            Ledger.EMPTY);
+            Ledger.EMPTY,
+            KvTables.EMPTY,
+            UserEvents.NONE,
+            CatalogTables.EMPTY);
 
     /** The state of an entity of any kind, or null if it is absent. */
     public @Nullable Object entity(EntityId id) {
@@ -66,6 +73,9 @@ public record ClusterState(
             case WATCH -> watches.get(id.key());
             case VARIABLE -> variables.get(id.key());
             case SETTINGS -> settings;
+            case KV -> kv.store();
+            case EVENTS -> userEvents;
+            case CATALOG -> catalog.entities().get(id.key());
         };
     }
 

@@ -2,19 +2,25 @@ package muster.protocol.view;
 
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import muster.protocol.catalog.CatalogNode;
+import muster.protocol.catalog.JobService;
+import muster.protocol.catalog.ListedNode;
 import muster.protocol.evaluation.Trigger;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
 import muster.protocol.journal.Entry;
+import muster.protocol.kv.KvStore;
 import muster.protocol.node.Node;
 import muster.protocol.row.Row;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.row.TableStamps;
 import muster.protocol.settings.Settings;
+import muster.protocol.userevent.UserEvents;
 import muster.protocol.variable.Variable;
 import muster.protocol.watch.Watch;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +47,15 @@ final class Draft {
     PSortedMap<String, Variable> variables;
     Settings settings;
     Ledger ledger;
+
+    KvStore kv;
+    PSortedMap<String, KvTables.Doom> doomedSessions;
+    UserEvents userEvents;
+    PSortedMap<String, CatalogNode> catalogNodes;
+    PSortedMap<String, ListedNode> listedNodes;
+    PSortedMap<String, PSortedMap<String, CatalogTables.InstanceRef>> instancesByService;
+    PSortedMap<String, List<JobService>> servicesByAllocation;
+    PSortedMap<String, JobService> nomadServices;
 
     private final PSortedMap<Table, TableStamps> earlierStamps;
     private final Map<Table, TableStamps> changedStamps = new EnumMap<>(Table.class);
@@ -69,6 +84,14 @@ final class Draft {
         settings = state.settings();
         earlierStamps = state.stamps();
         ledger = state.ledger();
+        kv = state.kv().store();
+        doomedSessions = state.kv().doomed();
+        userEvents = state.userEvents();
+        catalogNodes = state.catalog().entities();
+        listedNodes = state.catalog().nodes();
+        instancesByService = state.catalog().byService();
+        servicesByAllocation = state.catalog().byAllocation();
+        nomadServices = state.catalog().nomadServices();
     }
 
     ClusterState build() {
@@ -81,7 +104,10 @@ final class Draft {
                 variables,
                 settings,
                 earlierStamps.plusAll(changedStamps),
-                ledger);
+                ledger,
+                new KvTables(kv, doomedSessions),
+                userEvents,
+                new CatalogTables(catalogNodes, listedNodes, instancesByService, servicesByAllocation, nomadServices));
     }
 
     /** Puts the value, or removes the key if there is none. */
@@ -105,7 +131,7 @@ final class Draft {
     void stamp(Row row, boolean exists) {
         TableStamps table = stampsOf(row.table());
         if (exists || table.rows().containsKey(row.key())) {
-            changedStamps.put(row.table(), exists ? table.touched(row.key(), fresh) : table.removed(row.key(), index));
+            changedStamps.put(row.table(), exists ? table.touched(row.key(), fresh) : table.removed(row, index));
             touched.accept(row);
         }
     }

@@ -46,6 +46,9 @@ public final class Fold {
             case CLUSTER -> event instanceof LeaderElected;
             case JOB -> JobProjection.apply(draft, key, event, rows);
             case NODE -> NodeProjection.apply(draft, key, event, rows);
+            case KV -> KvProjection.apply(draft, event, rows);
+            case EVENTS -> KvProjection.applyUserEvent(draft, event, rows);
+            case CATALOG -> CatalogProjection.apply(draft, key, event, rows);
             case WATCH -> {
                 Watch watch = (Watch) event.evolveAny(draft.watches.get(key));
                 draft.watches = Draft.set(draft.watches, key, watch);

@@ -152,6 +152,12 @@ final class JobProjection {
                     draft.touch(Table.ALLOCATION.row(canary));
                     draft.touch(Table.JOB_ALLOCATIONS.row(key));
                     draft.touch(Table.NODE_ALLOCATIONS.row(allocation.nodeId()));
+                    CatalogProjection.allocationChanged(
+                            draft,
+                            canary,
+                            requireNonNull(draft.nodes.get(allocation.nodeId()))
+                                    .allocations()
+                                    .get(canary));
                 }
             }
         }

@@ -37,6 +37,10 @@ final class NodeProjection {
             draft.stamp(Table.NODE_ALLOCATIONS.row(row.key()), after != null);
             draft.stamp(Table.NODE_ORDERS.row(row.key()), after != null);
         }
+        if (before == null || after == null || before.status() != after.status()) {
+            CatalogProjection.clientChanged(
+                    draft, requireNonNull(after != null ? after : before).info());
+        }
         if (after == null) {
             return;
         }

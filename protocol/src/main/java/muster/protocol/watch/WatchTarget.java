@@ -1,5 +1,6 @@
 package muster.protocol.watch;
 
+import java.util.List;
 import muster.protocol.job.JobId;
 import muster.protocol.schema.Variant;
 
@@ -22,4 +23,30 @@ public sealed interface WatchTarget {
 
     @Variant(6)
     record NodeAllocations(String nodeId) implements WatchTarget {}
+
+    /** The seven types of Consul's watches. */
+    sealed interface Discovery extends WatchTarget {}
+
+    @Variant(900)
+    record Key(String key) implements Discovery {}
+
+    @Variant(901)
+    record KeyPrefix(String prefix) implements Discovery {}
+
+    @Variant(902)
+    record AllServices() implements Discovery {}
+
+    @Variant(903)
+    record AllNodes() implements Discovery {}
+
+    @Variant(904)
+    record Service(String name, List<String> tags, boolean passingOnly) implements Discovery {}
+
+    /** The checks of one service, or else those in one state. If both are empty, all checks. */
+    @Variant(905)
+    record Checks(String service, String state) implements Discovery {}
+
+    /** The user events of one name, or all if it is empty. */
+    @Variant(906)
+    record Events(String name) implements Discovery {}
 }

@@ -45,6 +45,7 @@ public class MemoryCluster implements ControlPlane, History {
 
     private final List<Entry> entries = new ArrayList<>();
     private final List<Consumer<ViewUpdate>> listeners = new CopyOnWriteArrayList<>();
+    private final List<String> renewals = new CopyOnWriteArrayList<>();
     private final Random random = new Random(1);
     private volatile ClusterState state = ClusterState.EMPTY;
     private volatile Instant now = START;
@@ -149,6 +150,16 @@ public class MemoryCluster implements ControlPlane, History {
     @Override
     public Duration heartbeat(String nodeId) {
         return Duration.ofSeconds(10);
+    }
+
+    @Override
+    public void renewSession(String sessionId) {
+        renewals.add(sessionId);
+    }
+
+    /** The sessions that were renewed, in order. */
+    public List<String> renewals() {
+        return List.copyOf(renewals);
     }
 
     @Override
