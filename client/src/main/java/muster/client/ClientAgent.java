@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +82,7 @@ public final class ClientAgent implements AutoCloseable {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
             return new ClientAgent(settings, parts);
-        } catch (java.nio.file.FileSystemException e) {
+        } catch (FileSystemException e) {
             closeAll(parts);
             throw new IOException(
                     "cannot use %s: %s"
@@ -129,10 +130,10 @@ public final class ClientAgent implements AutoCloseable {
         NodeApi api = new NodeApi(allocations, load, usage);
         registered = own(parts, uplink).start(this::node, allocations, api);
         if (http != null) {
-            http.serve(
+            http.serve(new AgentHttp.Routes(
                     api,
                     new AgentRoutes(this::node, settings, servers, uplink::contact),
-                    new Metrics(this::node, allocations, load, usage, settings.publishAllocationMetrics()));
+                    new Metrics(this::node, allocations, load, usage, settings.publishAllocationMetrics())));
         }
         loop.after(SILENCE_CHECK, this::checkSilence);
     }

@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -49,6 +51,12 @@ class NodeApiTest extends NodeFixture {
         try (InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
             return new Answer(status, new String(body.readAllBytes(), StandardCharsets.UTF_8));
         }
+    }
+
+    private static boolean someThreadIsIn(String className) {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().endsWith(className));
     }
 
     private static BufferedReader lines(InputStream in) {
@@ -122,8 +130,7 @@ class NodeApiTest extends NodeFixture {
             assertThat(log.readLine()).isEqualTo("late");
         }
 
-        eventually(() -> assertThat(Thread.getAllStackTraces().values().stream().flatMap(Arrays::stream))
-                .noneMatch(frame -> frame.getClassName().endsWith("LogRoute")));
+        eventually(() -> assertThat(someThreadIsIn("LogRoute")).isFalse());
     }
 
     @Test
@@ -179,10 +186,9 @@ class NodeApiTest extends NodeFixture {
         assertThat(direct("/v1/metrics").json().findValuesAsText("Name")).contains("nomad.client.allocations.running");
 
         stop(id);
+        reaches(id, COMPLETE);
 
-        assertThat(direct("/v1/metrics?format=prometheus&for=" + reaches(id, COMPLETE))
-                        .text())
-                .doesNotContain(id);
+        assertThat(direct("/v1/metrics?format=prometheus").text()).doesNotContain(id);
         eventually(
                 () -> assertThat(direct("/v1/client/allocation/" + id + "/gc").status())
                         .isEqualTo(200));
@@ -206,6 +212,20 @@ class NodeApiTest extends NodeFixture {
 
         assertThat(write.getHeaderField("X-Nomad-Index")).isEqualTo("42");
         assertThat(lines(write.getInputStream()).readLine()).isEqualTo("PUT /v1/job/a%2Fb?endless token body");
+    }
+
+    @Test
+    void aForwardedRequestEndsWhenItsCallerHangsUp() throws IOException {
+        try (Socket caller = new Socket(
+                InetAddress.getLoopbackAddress(),
+                agent.httpAddress().orElseThrow().getPort())) {
+            caller.getOutputStream()
+                    .write("GET /v1/jobs?endless HTTP/1.1\r\nHost: node\r\n\r\n".getBytes(StandardCharsets.UTF_8));
+            assertThat(lines(caller.getInputStream()).readLine()).contains("202");
+            assertThat(someThreadIsIn("Forwarder")).isTrue();
+        }
+
+        eventually(() -> assertThat(someThreadIsIn("Forwarder")).isFalse());
     }
 
     @Test

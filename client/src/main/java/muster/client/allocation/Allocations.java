@@ -107,7 +107,11 @@ public final class Allocations implements AutoCloseable {
         });
     }
 
-    /** @param versions by key: those of the answer, and those that the request claimed to hold */
+    /**
+     * Follows the servers' answer.
+     *
+     * @param versions by key: those of the answer, and those that the request claimed to hold
+     */
     public void apply(AwaitAllocations.Answer answer, Map<String, JobVersion> versions) {
         loop.run(() -> {
             heldBack = Set.copyOf(answer.heldBack());
@@ -185,7 +189,7 @@ public final class Allocations implements AutoCloseable {
         for (String id : List.copyOf(forgotten)) {
             AllocationRunner runner = requireNonNull(runners.get(id));
             if (runner.hasEnded()) {
-                var unused = collect(runner);
+                collect(runner);
             }
         }
         trim();
@@ -229,12 +233,12 @@ public final class Allocations implements AutoCloseable {
                 .toList();
     }
 
-    private CompletableFuture<Void> collect(AllocationRunner runner) {
+    private void collect(AllocationRunner runner) {
         runners.remove(runner.id());
         if (!forgotten.remove(runner.id())) {
             collected.add(runner.id());
         }
-        return collector.delete(List.of(runner.folder().root(), runner.store().folder()));
+        collector.delete(List.of(runner.folder().root(), runner.store().folder()));
     }
 
     private void collectOnSchedule() {
@@ -244,9 +248,10 @@ public final class Allocations implements AutoCloseable {
 
     private void relieveDisk() {
         if (collector.diskIsTight()) {
-            Collector.candidates(runners.values()).stream()
-                    .findFirst()
-                    .ifPresent(oldest -> loop.when(collect(oldest), this::relieveDisk));
+            Collector.candidates(runners.values()).stream().findFirst().ifPresent(oldest -> {
+                collect(oldest);
+                loop.when(collector.caughtUp(), this::relieveDisk);
+            });
         }
     }
 
@@ -298,12 +303,15 @@ public final class Allocations implements AutoCloseable {
 
     /** Removes those of the chosen allocations that have ended, and returns how many there were. */
     public int collect(Predicate<String> chosen) {
-        List<CompletableFuture<Void>> removals = loop.ask(() -> Collector.candidates(runners.values()).stream()
-                .filter(runner -> chosen.test(runner.id()))
-                .map(this::collect)
-                .toList());
-        removals.forEach(removal -> Loop.await(removal.thenApply(done -> true), PATIENCE));
-        return removals.size();
+        int count = loop.ask(() -> {
+            List<AllocationRunner> ended = Collector.candidates(runners.values()).stream()
+                    .filter(runner -> chosen.test(runner.id()))
+                    .toList();
+            ended.forEach(this::collect);
+            return ended.size();
+        });
+        Loop.await(collector.caughtUp(), PATIENCE);
+        return count;
     }
 
     /** Stops every task and takes no more. Returns once they are dead. */

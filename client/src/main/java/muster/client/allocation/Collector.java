@@ -60,18 +60,21 @@ final class Collector implements AutoCloseable {
     }
 
     /** Deletes in order, and stops at the first failure so that the state that leads to a folder outlasts it. */
-    CompletableFuture<Void> delete(List<Path> folders) {
-        return CompletableFuture.runAsync(
-                () -> {
-                    try {
-                        for (Path folder : folders) {
-                            Folders.delete(folder);
-                        }
-                    } catch (IOException e) {
-                        LOG.warn("Cannot remove {}: {}", folders.get(0), e.toString());
-                    }
-                },
-                thread);
+    void delete(List<Path> folders) {
+        thread.execute(() -> {
+            try {
+                for (Path folder : folders) {
+                    Folders.delete(folder);
+                }
+            } catch (IOException e) {
+                LOG.warn("Cannot remove {}: {}", folders.get(0), e.toString());
+            }
+        });
+    }
+
+    /** Completes once all deletions asked for so far are over. */
+    CompletableFuture<Boolean> caughtUp() {
+        return CompletableFuture.supplyAsync(() -> true, thread);
     }
 
     @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.ExecutorService;
@@ -22,7 +21,10 @@ public final class AgentHttp implements AutoCloseable {
 
     private static final int MOST_BODY_BYTES = 8 * 1024 * 1024;
 
+    public record Routes(NodeApi node, AgentRoutes agent, Metrics metrics) {}
+
     private final HttpServer server;
+    private final Readers readers;
     private final ExecutorService threads = Threads.rejecting("http", MOST_REQUESTS + SPARE_THREADS);
     private final Semaphore room = new Semaphore(MOST_REQUESTS);
 
@@ -39,77 +41,65 @@ public final class AgentHttp implements AutoCloseable {
                     e);
         }
         server.setExecutor(threads);
+        readers = new Readers(address().getPort());
     }
 
     public InetSocketAddress address() {
         return server.getAddress();
     }
 
-    public void serve(NodeApi api, AgentRoutes agent, Metrics metrics) {
-        Forwarder forwarder = new Forwarder(agent.servers());
+    public void serve(Routes routes) {
         server.createContext("/", http -> {
-            byte[] body = http.getRequestBody().readNBytes(MOST_BODY_BYTES + 1);
-            URI uri = http.getRequestURI();
-            ClientApi.Call call = new ClientApi.Call(
-                    http.getRequestMethod(),
-                    uri.getRawPath(),
-                    requireNonNullElse(uri.getRawQuery(), ""),
-                    Bytes.copyOf(body));
-            Exchange.serve(call, new DirectReply(http), exchange -> {
-                if (body.length > MOST_BODY_BYTES) {
-                    throw new Refusal(413, "the request's body is larger than " + (MOST_BODY_BYTES >> 20) + " MiB");
-                }
-                switch (call.path()) {
-                    case "/v1/agent/health" -> agent.health(exchange);
-                    case "/v1/agent/self" -> agent.self(exchange);
-                    case "/v1/agent/servers" -> agent.servers(exchange);
-                    case "/v1/metrics" -> metrics.serve(exchange);
-                    default ->
-                        withRoom(
-                                http,
-                                exchange,
-                                api.isLocal(exchange, agent.nodeId())
-                                        ? api::route
-                                        : passed -> forwarder.forward(http, call, passed));
-                }
-            });
+            try (Readers.Reader reader = readers.watch(http.getRemoteAddress())) {
+                DirectReply reply = new DirectReply(http, reader.left());
+                Exchange.serve(callOf(http), reply, exchange -> route(routes, exchange, reply));
+            }
             // Only on success: a failure drops the connection, so that half an answer cannot pass for a whole one.
             http.close();
         });
         server.start();
     }
 
-    private void withRoom(HttpExchange http, Exchange exchange, Exchange.Handler handler) throws IOException {
-        if (!room.tryAcquire()) {
-            http.getResponseHeaders().set("Retry-After", "1");
-            throw new Refusal(429, "this client is already serving " + MOST_REQUESTS + " requests; ask a server");
+    private static ClientApi.Call callOf(HttpExchange http) throws IOException {
+        URI uri = http.getRequestURI();
+        Bytes body = Bytes.copyOf(http.getRequestBody().readNBytes(MOST_BODY_BYTES + 1));
+        return new ClientApi.Call(
+                http.getRequestMethod(), uri.getRawPath(), requireNonNullElse(uri.getRawQuery(), ""), body);
+    }
+
+    private void route(Routes routes, Exchange exchange, DirectReply reply) throws IOException {
+        if (exchange.call().body().size() > MOST_BODY_BYTES) {
+            throw new Refusal(413, "the request's body is larger than " + (MOST_BODY_BYTES >> 20) + " MiB");
         }
-        try {
-            handler.handle(exchange);
-        } finally {
-            room.release();
+        switch (exchange.path()) {
+            case "/v1/agent/health" -> routes.agent().health(exchange);
+            case "/v1/agent/self" -> routes.agent().self(exchange);
+            case "/v1/agent/servers" -> routes.agent().servers(exchange);
+            case "/v1/metrics" -> routes.metrics().serve(exchange);
+            default -> routeWhatMayLast(routes, exchange, reply);
         }
     }
 
-    private record DirectReply(HttpExchange http) implements ClientApi.Reply {
-        @Override
-        public OutputStream begin(int status, String contentType) throws IOException {
-            http.getResponseHeaders().set("Content-Type", contentType);
-            http.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
-            http.sendResponseHeaders(status, 0);
-            return http.getResponseBody();
+    private void routeWhatMayLast(Routes routes, Exchange exchange, DirectReply reply) throws IOException {
+        if (!room.tryAcquire()) {
+            reply.http().getResponseHeaders().set("Retry-After", "1");
+            throw new Refusal(429, "this client is already serving " + MOST_REQUESTS + " requests; ask a server");
         }
-
-        /** This server learns that a reader has left only when a write fails. */
-        @Override
-        public boolean abandoned() {
-            return false;
+        try {
+            if (routes.node().isLocal(exchange, routes.agent().nodeId())) {
+                routes.node().route(exchange);
+            } else {
+                new Forwarder(routes.agent().servers()).forward(exchange, reply);
+            }
+        } finally {
+            room.release();
         }
     }
 
     @Override
     public void close() {
         server.stop(0);
+        readers.close();
         threads.shutdownNow();
     }
 }

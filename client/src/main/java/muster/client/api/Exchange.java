@@ -60,6 +60,10 @@ final class Exchange {
         }
     }
 
+    ClientApi.Call call() {
+        return call;
+    }
+
     String path() {
         return call.path();
     }

@@ -35,8 +35,11 @@ record Forwarder(ServerList servers) {
             "transfer-encoding",
             "upgrade");
 
-    void forward(HttpExchange http, ClientApi.Call call, Exchange exchange) throws IOException {
+    void forward(Exchange exchange, DirectReply reply) throws IOException {
+        HttpExchange http = reply.http();
+        ClientApi.Call call = exchange.call();
         try (ServerConnection connection = connect()) {
+            var unused = reply.left().thenRun(connection::close);
             ClassicHttpResponse response;
             try {
                 connection.send(request(http, call), call.body().toArray());

@@ -2,6 +2,7 @@ package muster.client.logs;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -130,7 +131,7 @@ final class LogPump {
     }
 
     private static void link(Path name, Path file) throws IOException {
-        if (!Files.exists(name, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+        if (!Files.exists(name, LinkOption.NOFOLLOW_LINKS)) {
             Files.createLink(name, file);
         }
     }

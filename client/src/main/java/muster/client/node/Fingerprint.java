@@ -2,13 +2,14 @@ package muster.client.node;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -122,7 +123,7 @@ public final class Fingerprint {
                     .formatted(wanted.minDynamicPort(), wanted.maxDynamicPort()));
         }
         String device = wanted.device().isEmpty() ? defaultDevice() : wanted.device();
-        java.net.NetworkInterface found = java.net.NetworkInterface.getByName(device);
+        NetworkInterface found = NetworkInterface.getByName(device);
         InetAddress address = (found == null ? Stream.<InetAddress>empty() : found.inetAddresses())
                 .min(Comparator.comparing(InetAddress::isLinkLocalAddress)
                         .thenComparing(each -> each.getAddress().length))
@@ -148,7 +149,7 @@ public final class Fingerprint {
     }
 
     static List<Integer> ports(String list) {
-        SortedSet<Integer> ports = new TreeSet<>();
+        Set<Integer> ports = new TreeSet<>();
         for (String item : list.isBlank() ? new String[0] : list.split(",", -1)) {
             Matcher range = Pattern.compile("\\s*([0-9]{1,5})(?:\\s*-\\s*([0-9]{1,5}))?\\s*")
                     .matcher(item);

@@ -32,7 +32,11 @@ public final class HostStats {
             double usedPercent,
             double inodesUsedPercent) {}
 
-    /** @param timestamp in nanoseconds since 1970 */
+    /**
+     * The load at one moment.
+     *
+     * @param timestamp in nanoseconds since 1970
+     */
     public record Sample(
             Memory memory,
             @Field(json = "CPU") List<Core> cores,

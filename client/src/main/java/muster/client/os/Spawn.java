@@ -1,5 +1,6 @@
 package muster.client.os;
 
+import com.sun.jna.Function;
 import com.sun.jna.Memory;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -24,7 +25,7 @@ public final class Spawn {
     private static final int OPAQUE_BYTES = 512;
 
     private static final Path NOWHERE = Path.of("/dev/null");
-    private static final com.sun.jna.@Nullable Function CLOSE_FROM = findCloseFrom();
+    private static final @Nullable Function CLOSE_FROM = findCloseFrom();
 
     private Spawn() {}
 
@@ -89,7 +90,7 @@ public final class Spawn {
     }
 
     /** Absent before glibc 2.34. */
-    private static com.sun.jna.@Nullable Function findCloseFrom() {
+    private static @Nullable Function findCloseFrom() {
         try {
             return NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
                     .getFunction("posix_spawn_file_actions_addclosefrom_np");

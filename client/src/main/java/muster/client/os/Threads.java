@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +39,7 @@ public final class Threads {
 
     /** Rejects what it cannot run at once. For work that others ask for. */
     public static ExecutorService rejecting(String name, int threads) {
-        return pool(name, 0, threads, new java.util.concurrent.SynchronousQueue<>());
+        return pool(name, 0, threads, new SynchronousQueue<>());
     }
 
     private static ThreadPoolExecutor pool(String name, int core, int most, BlockingQueue<Runnable> queue) {

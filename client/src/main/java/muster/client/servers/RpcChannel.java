@@ -1,6 +1,7 @@
 package muster.client.servers;
 
 import java.io.IOException;
+import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.function.Predicate;
@@ -10,6 +11,8 @@ import muster.protocol.rpc.WireJson;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +31,7 @@ final class RpcChannel implements AutoCloseable {
     }
 
     static ClassicHttpRequest post(String target, NodeCredentials credentials, String contentType) {
-        ClassicHttpRequest request =
-                new BasicClassicHttpRequest("POST", (org.apache.hc.core5.http.HttpHost) null, target);
+        ClassicHttpRequest request = new BasicClassicHttpRequest("POST", (HttpHost) null, target);
         request.setHeader(Rpc.NODE_HEADER, credentials.nodeId());
         request.setHeader(Rpc.SECRET_HEADER, credentials.secret());
         request.setHeader(HttpHeaders.CONTENT_TYPE, contentType);
@@ -43,7 +45,7 @@ final class RpcChannel implements AutoCloseable {
         if (kept != null) {
             try {
                 return exchange(kept, rpc, body, timeout);
-            } catch (java.net.SocketException | org.apache.hc.core5.http.NoHttpResponseException e) {
+            } catch (SocketException | NoHttpResponseException e) {
                 // The server may merely have closed an idle connection. If we closed it, the call is to be given up.
                 if (!isHeld(kept)) {
                     throw e;

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
 import org.apache.hc.core5.http.ClassicHttpRequest;
@@ -16,6 +17,8 @@ import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.MessageSupport;
+import org.apache.hc.core5.io.Closer;
+import org.apache.hc.core5.util.Timeout;
 
 /**
  * One HTTP/1.1 connection to a server, used by one thread. Any other thread may close it, which ends a wait at once.
@@ -25,7 +28,7 @@ public final class ServerConnection implements Closeable {
     private static final int CHUNK_BYTES = 16 * 1024;
 
     private final ServerAddress server;
-    private final Socket socket = new Socket(java.net.Proxy.NO_PROXY);
+    private final Socket socket = new Socket(Proxy.NO_PROXY);
     private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
 
     public ServerConnection(ServerAddress server) {
@@ -92,7 +95,7 @@ public final class ServerConnection implements Closeable {
     /** Whether the server has answered or hung up. */
     boolean hasSpoken() {
         try {
-            return http.isStale() || http.isDataAvailable(org.apache.hc.core5.util.Timeout.ONE_MILLISECOND);
+            return http.isStale() || http.isDataAvailable(Timeout.ONE_MILLISECOND);
         } catch (IOException e) {
             return true;
         }
@@ -104,6 +107,6 @@ public final class ServerConnection implements Closeable {
 
     @Override
     public void close() {
-        org.apache.hc.core5.io.Closer.closeQuietly(socket);
+        Closer.closeQuietly(socket);
     }
 }

@@ -9,10 +9,18 @@ import org.jspecify.annotations.Nullable;
 public record RestartBudget(Instant since, int used) {
     private static final double MOST_JITTER = 0.25;
 
-    /** @param delay how long to wait before the restart, or null if there is to be none */
+    /**
+     * What follows a failure.
+     *
+     * @param delay how long to wait before the restart, or null if there is to be none
+     */
     public record Verdict(RestartBudget left, @Nullable Duration delay, String reason) {}
 
-    /** @param chance from 0 to 1; it lengthens the delay, so that tasks that failed together do not restart together */
+    /**
+     * Uses up one attempt.
+     *
+     * @param chance from 0 to 1; it lengthens the delay, so that tasks that failed together do not restart together
+     */
     public Verdict spend(RestartPolicy policy, Instant now, double chance) {
         Instant end = since.plus(policy.interval());
         RestartBudget left = now.isBefore(end) ? new RestartBudget(since, used + 1) : new RestartBudget(now, 1);

@@ -24,6 +24,8 @@ import muster.protocol.view.ClusterState;
 public record AwaitAllocations(long afterIndex, List<String> knownVersions, Duration maxWait) {
 
     /**
+     * What the node is to run.
+     *
      * @param index the index of the whole view that was read, so that answers of different servers compare
      * @param changed the allocations placed, or told something new, after {@code afterIndex}
      * @param versions what the live ones among them run, unless the client holds it; without source text

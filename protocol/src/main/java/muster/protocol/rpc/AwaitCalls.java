@@ -8,7 +8,11 @@ import java.util.List;
  * soon as it is answered; a server holds a call that comes in between. Each call is answered at {@link Rpc#REPLY_PATH}.
  */
 public record AwaitCalls(Duration maxWait) {
-    /** @param id unguessable, and fit for a header */
+    /**
+     * A call, and the id under which it is answered.
+     *
+     * @param id unguessable, and fit for a header
+     */
     public record Numbered(String id, ClientApi.Call call) {}
 
     /** Empty after {@code maxWait}. */

@@ -6,6 +6,8 @@ import java.util.List;
 /** Says that the node is alive. It is answered from memory, with or without a leader or a journal. */
 public record Heartbeat() {
     /**
+     * When the next is due, and where it may go.
+     *
      * @param servers the rpc addresses of the live servers, as {@code host:port}
      * @param mustRegister whether the node is unknown or not ready
      * @param leaderless whether this server knows no leader to pass the heartbeat to; the client then tries the next

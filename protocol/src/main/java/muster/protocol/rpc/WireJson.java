@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -55,7 +56,7 @@ public final class WireJson {
                 throw new IllegalArgumentException("text follows the end");
             }
             return type.cast(value);
-        } catch (IOException | IllegalArgumentException | java.time.DateTimeException e) {
+        } catch (IOException | IllegalArgumentException | DateTimeException e) {
             String cause = e instanceof JsonProcessingException syntax ? syntax.getOriginalMessage() : e.getMessage();
             throw new IllegalArgumentException("malformed " + type.getSimpleName() + ": " + cause, e);
         }
