@@ -14,6 +14,7 @@ final class AgentProcess {
                         ProcessHandle.current().info().command().orElseThrow(),
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
+                        "-Xms32m",
                         "-cp",
                         System.getProperty("java.class.path"),
                         AgentProcess.class.getName(),
@@ -26,9 +27,10 @@ final class AgentProcess {
 
     public static void main(String[] args) throws IOException {
         ClientAgent agent = ClientAgent.start(
-                NodeFixture.settings(Path.of(args[0]), List.of(args[1]), ClientSettings.Gc.DEFAULT, TreePMap.empty()));
+                NodeFixture.settings(Path.of(args[0]), List.of(args[1]), NodeFixture.ROOMY, TreePMap.empty()));
         // Ends with the test's JVM, whatever becomes of the test.
         System.in.readAllBytes();
         agent.stopTasks();
+        agent.close();
     }
 }

@@ -40,6 +40,9 @@ import org.pcollections.TreePMap;
 
 /** A real client with real tasks, and a fake server. */
 abstract class NodeFixture {
+    /** However full the disk of the machine that runs the tests. */
+    static final ClientSettings.Gc ROOMY = new ClientSettings.Gc(Duration.ofMinutes(1), 50, 100, 100);
+
     record Answer(int status, String text) {
         JsonNode json() throws IOException {
             return new ObjectMapper().readTree(text);
@@ -53,7 +56,7 @@ abstract class NodeFixture {
     FakeServer server;
     ClientAgent agent;
     String nodeId;
-    ClientSettings.Gc gc = new ClientSettings.Gc(Duration.ofMinutes(1), 50, 100, 100);
+    ClientSettings.Gc gc = ROOMY;
     SortedMap<String, String> meta = TreePMap.singleton("rack", "r7");
 
     static ClientSettings settings(

@@ -14,6 +14,7 @@ import muster.protocol.rpc.AwaitAllocations;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Register;
 import muster.protocol.rpc.Rpc;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +37,7 @@ final class Assignments extends Caller {
     private long newest;
 
     private long applied;
+    private @Nullable NodeInfo described;
     private boolean heldBack;
 
     Assignments(
@@ -66,7 +68,7 @@ final class Assignments extends Caller {
 
     @Override
     void call(ServerAddress server) throws IOException {
-        if (mustRegister.getAndSet(false)) {
+        if (mustRegister.get() || !node.get().equals(described)) {
             register(server);
             return;
         }
@@ -98,14 +100,12 @@ final class Assignments extends Caller {
 
     private void register(ServerAddress server) throws IOException {
         NodeInfo info = node.get();
-        try {
-            // Taken even if lower than what was seen: a registration is a write, so only a new journal can go back.
-            newest = channel.call(server, Rpc.REGISTER, new Register(info), TIMEOUT)
-                    .index();
-        } catch (IOException | RuntimeException e) {
-            mustRegister.set(true);
-            throw e;
-        }
+        // Taken even if lower than what was seen: a registration is a write, so only a new journal can go back.
+        newest = channel.call(server, Rpc.REGISTER, new Register(info), TIMEOUT).index();
+
+        // A heartbeat that was answered meanwhile may have asked for the very registration that has just been made.
+        mustRegister.set(false);
+        described = info;
         applied = 0;
         LOG.info("Node {} is registered as {}", info.name(), info.id());
         registered.complete(info.id());

@@ -37,7 +37,7 @@ public final class TaskEvents {
         return event("Started", "Task started by client", Map.of());
     }
 
-    static TaskEvent terminated(TaskHandle.Exit exit) {
+    static TaskEvent terminated(TaskHandle.Exit exit, Instant time) {
         String note = exit.known() ? "" : "the task is gone, and its exit code was not recorded";
         String message = "Exit Code: " + exit.code()
                 + (exit.signal() == 0 ? "" : ", Signal: " + exit.signal())
@@ -51,7 +51,7 @@ public final class TaskEvents {
                 note,
                 "oom_killed",
                 "false");
-        return new TaskEvent("Terminated", exit.time(), message, false, TreePMap.from(details));
+        return new TaskEvent("Terminated", time, message, false, TreePMap.from(details));
     }
 
     static TaskEvent restarting(Duration delay, String reason) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import muster.client.driver.TaskHandle;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.allocation.TaskState;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,12 @@ final class TaskHistory {
     void started() {
         add(TaskEvents.started());
         startedAt = events.getLast().time();
+    }
+
+    /** The exit is dated by a file, whose clock is coarse, and a quick task ends before it is known to have started. */
+    void terminated(TaskHandle.Exit exit) {
+        Instant time = startedAt != null && exit.time().isBefore(startedAt) ? Instant.now() : exit.time();
+        add(TaskEvents.terminated(exit, time));
     }
 
     void restarting(Duration delay, String reason) {

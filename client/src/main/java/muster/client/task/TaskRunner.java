@@ -198,7 +198,7 @@ public final class TaskRunner {
         TaskHandle.Exit exit = ended.exit()
                 .exceptionally(failure -> TaskHandle.Exit.vanished())
                 .join();
-        history.add(TaskEvents.terminated(exit));
+        history.terminated(exit);
         if (intent == Intent.STOP) {
             history.add(TaskEvents.killed());
             finish();

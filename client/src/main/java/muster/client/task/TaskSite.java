@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import muster.client.allocation.AllocationFolder;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
@@ -21,10 +23,14 @@ import muster.client.os.Folders;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
 import muster.protocol.job.Lineage;
+import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.check.Problem;
+import muster.protocol.spec.check.UnsupportedFeatures;
 import muster.protocol.spec.task.DispatchPayload;
 import muster.protocol.spec.task.LogConfig;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -32,6 +38,7 @@ import org.slf4j.LoggerFactory;
  * they are called on workers, one at a time.
  */
 final class TaskSite {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskSite.class);
     private static final long MIB = 1024 * 1024;
 
     private final Host host;
@@ -48,7 +55,7 @@ final class TaskSite {
 
     /** Builds all that the task needs, and refuses a task that this node could run only in part. */
     Launch prepare(Work work, TaskSpec task, int run, boolean neverStarted) throws IOException {
-        Unhonoured.refuse(work, task);
+        refuseUnsupported(work);
         if (!task.killSignal().isEmpty()) {
             Signal.named(task.killSignal());
         }
@@ -85,8 +92,7 @@ final class TaskSite {
             try {
                 openLogs(task);
             } catch (IOException e) {
-                LoggerFactory.getLogger(TaskSite.class)
-                        .warn("Logs of task {} in {} are not rotated: {}", task.name(), folder.root(), e.toString());
+                LOG.warn("Logs of task {} in {} are not rotated: {}", task.name(), folder.root(), e.toString());
             }
         }
         return found;
@@ -96,6 +102,15 @@ final class TaskSite {
         TaskLogs open = requireNonNullElse(logs, TaskLogs.DISCARDED);
         logs = null;
         return open.drain();
+    }
+
+    /** Servers refuse such a job themselves, unless they are of a later release. */
+    private static void refuseUnsupported(Work work) {
+        List<Problem> problems = UnsupportedFeatures.of(work.job().with(JobSpec::groups, List.of(work.group())));
+        if (!problems.isEmpty()) {
+            throw new IllegalArgumentException(
+                    problems.stream().map(Problem::message).distinct().collect(Collectors.joining("; ")));
+        }
     }
 
     private Run run(Work work, TaskSpec task, int number) {
