@@ -1,37 +1,58 @@
 package muster.http.job;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import net.jqwik.api.ForAll;
-import muster.hcl.source.HclException;
-import java.io.IOException;
-import muster.hcl.eval.Inputs;
-import java.util.stream.IntStream;
-import muster.protocol.spec.check.InvalidJobException;
-import muster.protocol.spec.diff.JobDiff;
-import muster.hcl.job.JobFile;
-import muster.protocol.spec.check.JobReview;
-import muster.protocol.spec.JobSpec;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import net.jqwik.api.Property;
-import java.util.Random;
-import muster.hcl.source.Source;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.stream.IntStream;
+import muster.hcl.eval.Inputs;
+import muster.hcl.job.JobFile;
+import muster.hcl.source.HclException;
+import muster.hcl.source.Source;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.check.InvalidJobException;
+import muster.protocol.spec.check.JobReview;
+import muster.protocol.spec.diff.JobDiff;
 import muster.protocol.spec.field.Draft;
-import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 /** Whatever is put where in a job, the answer is a review or a refusal, and never another exception. */
 class AnyJobInputTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<String> ODD_VALUES = List.of(
-            "null", "0", "-1", "1", "0.5", "1e400", "2147483647", "-2147483648", "9223372036854775807", "-9223372036854775808",
-            "true", "\"\"", "\"batch\"", "\"system\"", "\"raw_exec\"", "\"fibonacci\"", "\"regexp\"", "\"\\u0000\"", "\"2562047h\"",
-            "[]", "[null]", "[{}]", "{}", "{\"a\": null}");
+            "null",
+            "0",
+            "-1",
+            "1",
+            "0.5",
+            "1e400",
+            "2147483647",
+            "-2147483648",
+            "9223372036854775807",
+            "-9223372036854775808",
+            "true",
+            "\"\"",
+            "\"batch\"",
+            "\"system\"",
+            "\"raw_exec\"",
+            "\"fibonacci\"",
+            "\"regexp\"",
+            "\"\\u0000\"",
+            "\"2562047h\"",
+            "[]",
+            "[null]",
+            "[{}]",
+            "{}",
+            "{\"a\": null}");
 
     @Property(tries = 400, seed = "11")
     void inJson(@ForAll long seed) throws IOException {
@@ -55,7 +76,11 @@ class AnyJobInputTest {
         List<String> lines = new ArrayList<>(SampleFile.TEXT.lines().toList());
         int at = random.nextInt(lines.size());
         switch (random.nextInt(3)) {
-            case 0 -> lines.set(at, lines.get(at).replaceFirst("= [^}]*", Matcher.quoteReplacement("= " + pick(ODD_VALUES, random))));
+            case 0 ->
+                lines.set(
+                        at,
+                        lines.get(at)
+                                .replaceFirst("= [^}]*", Matcher.quoteReplacement("= " + pick(ODD_VALUES, random))));
             case 1 -> lines.add(at, pick(lines, random));
             default -> lines.set(at, lines.get(at).replaceFirst("\"[^\"]*\"", ""));
         }
@@ -74,7 +99,9 @@ class AnyJobInputTest {
 
         assertThat(JobJson.parsed(draft, true).has("ID")).isTrue();
         assertThat(JobJson.write(job).get("ID").asText()).isEqualTo(job.id());
-        assertThat(JobDiffJson.write(JobDiff.between(sample, job, true)).get("Type").asText())
+        assertThat(JobDiffJson.write(JobDiff.between(sample, job, true))
+                        .get("Type")
+                        .asText())
                 .isEqualTo(job.equals(sample) ? "None" : "Edited");
     }
 

@@ -2,12 +2,12 @@ package muster.http.job;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import muster.hcl.eval.Inputs;
 import muster.hcl.job.JobFile;
-import muster.protocol.spec.JobSpec;
 import muster.hcl.source.Source;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
+import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.field.Draft;
 
 /** A job file with most kinds of block. */
@@ -17,7 +17,8 @@ final class SampleFile {
     private SampleFile() {}
 
     static Draft<JobSpec> draft() {
-        return JobFile.read(Source.of("everything.nomad.hcl", TEXT), Inputs.none()).draft();
+        return JobFile.read(Source.of("everything.nomad.hcl", TEXT), Inputs.none())
+                .draft();
     }
 
     private static String load() {
