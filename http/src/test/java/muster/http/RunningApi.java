@@ -1,5 +1,6 @@
 package muster.http;
 
+import java.net.InetAddress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives each test a server on loopback, over a cluster in memory. */
 public final class RunningApi implements BeforeEachCallback, AfterEachCallback {
-    public static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+    public static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient CLIENT =

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 class FollowerTest {
     private static final Answer ANY = Answer.of(Json.array());
 
-private static Result result(String content, long index, long asOf) { return new Result(ANY, content.hashCode(), index, asOf);
+    private static Result result(String content, long index, long asOf) {
+        return new Result(ANY, content.hashCode(), index, asOf);
     }
 
     private static Follower after(long index) {

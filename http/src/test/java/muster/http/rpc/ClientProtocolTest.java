@@ -178,11 +178,11 @@ class ClientProtocolTest {
 
         assertThat(node.head()).contains(" 410 ");
         api.awaitParked(0);
-        }
+    }
 
-@Test
-void aCallForNoKnownNodeIsRefused() {
-api.get("/v1/client/allocation/none/stats").isRefused(404, "alloc not found");
+    @Test
+    void aCallForNoKnownNodeIsRefused() {
+        api.get("/v1/client/allocation/none/stats").isRefused(404, "alloc not found");
         api.get("/v1/client/stats").isRefused(400, "node_id");
     }
 }
