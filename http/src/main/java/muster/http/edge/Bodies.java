@@ -1,5 +1,6 @@
 package muster.http.edge;
 
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -34,29 +35,34 @@ final class Bodies {
         if (entity.getContentLengthOption().orElse(0) > MOST_BYTES) {
             throw tooLarge();
         }
-        return entity.getDataBytes()
+        AtomicLong charged = new AtomicLong();
+        CompletionStage<ByteString> body = entity.getDataBytes()
                 .completionTimeout(PATIENCE)
-                .fold(ByteString.emptyByteString(), (soFar, chunk) -> append(soFar, chunk, lifetime))
-                .runWith(Sink.head(), materializer)
-                .exceptionally(failure -> {
-                    throw explained(ApiException.causeOf(failure));
-                });
+                .fold(new ByteArrayOutputStream(), (soFar, chunk) -> append(soFar, chunk, charged))
+                .map(whole -> ByteString.fromArrayUnsafe(whole.toByteArray()))
+                .runWith(Sink.head(), materializer);
+        return body.handle((bytes, failure) -> {
+            lifetime.onEnd(() -> held.addAndGet(-charged.get()));
+            if (failure != null) {
+                throw explained(ApiException.causeOf(failure));
+            }
+            return bytes;
+        });
     }
 
-    private ByteString append(ByteString soFar, ByteString chunk, Lifetime lifetime) {
+    private ByteArrayOutputStream append(ByteArrayOutputStream soFar, ByteString chunk, AtomicLong charged) {
         int size = soFar.size() + chunk.size();
         if (size > MOST_BYTES) {
             throw tooLarge();
         }
         if (size > FREE_BYTES) {
-            int charge = chunk.size();
-            long total = held.addAndGet(charge);
-            lifetime.onEnd(() -> held.addAndGet(-charge));
-            if (total > BUDGET_BYTES) {
+            charged.addAndGet(chunk.size());
+            if (held.addAndGet(chunk.size()) > BUDGET_BYTES) {
                 throw ApiException.overloaded("this server is receiving too many large bodies at once");
             }
         }
-        return soFar.concat(chunk);
+        soFar.writeBytes(chunk.toArrayUnsafe());
+        return soFar;
     }
 
     private static ApiException explained(Throwable failure) {

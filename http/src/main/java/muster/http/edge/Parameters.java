@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,22 +18,36 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's query string. An empty value counts as none, except for a flag, which it sets. */
 public final class Parameters {
-    private final Map<String, List<String>> values;
+    private static final Set<String> DEFAULTS = Set.of("", "0", "false");
 
-    private Parameters(Map<String, List<String>> values) {
+    private final Map<String, List<String>> values;
+    private final Set<String> bare;
+
+    private Parameters(Map<String, List<String>> values, Set<String> bare) {
         this.values = values;
+        this.bare = bare;
     }
 
     public static Parameters parse(String query) {
         Map<String, List<String>> values = new LinkedHashMap<>();
+        Set<String> bare = new HashSet<>();
         for (String pair : query.split("&", -1)) {
             int equals = pair.indexOf('=');
+            String name = decode(equals < 0 ? pair : pair.substring(0, equals));
+            if (equals < 0) {
+                bare.add(name);
+            }
             if (!pair.isEmpty()) {
-                values.computeIfAbsent(decode(equals < 0 ? pair : pair.substring(0, equals)), name -> new ArrayList<>())
+                values.computeIfAbsent(name, absent -> new ArrayList<>())
                         .add(equals < 0 ? "" : decode(pair.substring(equals + 1)));
             }
         }
-        return new Parameters(values);
+        return new Parameters(values, bare);
+    }
+
+    /** Clients spell out defaults, as in {@code global=false}, and those ask for nothing. A name alone is a flag. */
+    boolean asksSomething(String name) {
+        return bare.contains(name) || !DEFAULTS.contains(text(name));
     }
 
     private static String decode(String text) {

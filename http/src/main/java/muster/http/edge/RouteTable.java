@@ -12,8 +12,6 @@ import muster.protocol.text.Spelling;
 
 /** Finds a request's route. Of the patterns that match a path, the one with the most fixed segments owns it. */
 public final class RouteTable {
-    /** Clients spell out defaults; a parameter with one of these values asks for nothing. */
-    private static final Set<String> ASKS_NOTHING = Set.of("", "0", "false");
 
     private final List<Resource> resources = new ArrayList<>();
 
@@ -69,7 +67,7 @@ public final class RouteTable {
             if (!known.contains(name)
                     && !known.contains(Route.ANY_PARAMETER)
                     && !name.equals("_")
-                    && !ASKS_NOTHING.contains(parameters.text(name))) {
+                    && parameters.asksSomething(name)) {
                 String cure = Spelling.nearest(name, known)
                         .map(": did you mean \"%s\"?"::formatted)
                         .orElse("");

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,12 +28,15 @@ public final class EventFeed implements AutoCloseable {
     private final Executor pool;
     private final RecentNotices recent;
     private final Map<Topic, Integer> readers = new EnumMap<>(Topic.class);
-    private final Map<CompletableFuture<Void>, Selection> sleepers = new HashMap<>();
+    private final Set<Sleeper> sleepers = new HashSet<>();
     private final Deque<ViewUpdate> inbox = new ArrayDeque<>();
     private final Runnable stopListening;
     private int waitingEntries;
     private long received;
     private boolean publishing;
+
+    /** A reader that has had everything. Its alarm rings when one of its topics has news. */
+    record Sleeper(Selection selection, CompletableFuture<Void> alarm) {}
 
     public EventFeed(ControlPlane control, Executor pool, long bufferBytes) {
         this.pool = pool;
@@ -112,16 +115,17 @@ public final class EventFeed implements AutoCloseable {
     }
 
     private void wake(Set<Topic> news) {
-        List<CompletableFuture<Void>> woken = new ArrayList<>();
+        List<Sleeper> woken = new ArrayList<>();
         synchronized (this) {
             if (!news.isEmpty()) {
-                sleepers.entrySet()
-                        .removeIf(sleeper ->
-                                !Collections.disjoint(sleeper.getValue().topics(), news)
-                                        && woken.add(sleeper.getKey()));
+                sleepers.stream()
+                        .filter(sleeper ->
+                                !Collections.disjoint(sleeper.selection().topics(), news))
+                        .forEach(woken::add);
+                woken.forEach(sleepers::remove);
             }
         }
-        woken.forEach(sleeper -> sleeper.complete(null));
+        woken.forEach(sleeper -> sleeper.alarm().complete(null));
     }
 
     /** Returns the index after which the selection's notices are sure to be made. */
@@ -150,13 +154,13 @@ public final class EventFeed implements AutoCloseable {
         }
         RecentNotices.Stretch stretch = recent.after(selection, after);
         if (stretch.notices().isEmpty()) {
-            sleepers.put(alarm, selection);
+            sleepers.add(new Sleeper(selection, alarm));
         }
         return stretch;
     }
 
-    synchronized void forget(CompletableFuture<Void> alarm) {
-        sleepers.remove(alarm);
+    synchronized void forget(Selection selection, CompletableFuture<Void> alarm) {
+        sleepers.remove(new Sleeper(selection, alarm));
     }
 
     public synchronized long bufferedBytes() {

@@ -118,7 +118,7 @@ final class EventReader implements AutoCloseable {
     }
 
     private void ring(CompletableFuture<Void> ringing) {
-        feed.forget(ringing);
+        feed.forget(selection, ringing);
         ringing.complete(null);
     }
 

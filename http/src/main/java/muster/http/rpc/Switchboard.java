@@ -42,9 +42,11 @@ public final class Switchboard {
 
     /** One node's polls that wait for calls, or calls that wait for a poll. */
     private static final class Line {
-        final Deque<CompletableFuture<List<AwaitCalls.Numbered>>> polls = new ArrayDeque<>();
+        final Deque<Poll> polls = new ArrayDeque<>();
         final Map<String, AwaitCalls.Numbered> calls = new LinkedHashMap<>();
     }
+
+    private record Poll(CompletableFuture<List<AwaitCalls.Numbered>> answer) {}
 
     private record Pending(String nodeId, Request caller, CompletableFuture<Reply> reply) {}
 
@@ -78,16 +80,16 @@ public final class Switchboard {
 
     CompletionStage<List<AwaitCalls.Numbered>> awaitCalls(String nodeId, Request request, Duration wait) {
         request.parkUncounted();
-        CompletableFuture<List<AwaitCalls.Numbered>> poll = new CompletableFuture<>();
+        Poll poll = new Poll(new CompletableFuture<>());
         Runnable giveUp = () -> {
             if (change(nodeId, line -> line.polls.remove(poll))) {
-                poll.complete(List.of());
+                poll.answer().complete(List.of());
             }
         };
         change(nodeId, line -> line.polls.add(poll));
         request.onEnd(timers.after(wait, giveUp));
         request.onEnd(giveUp);
-        return poll;
+        return poll.answer();
     }
 
     /** Answers the node once its body has ended, or as soon as the caller has left. */
@@ -123,7 +125,7 @@ public final class Switchboard {
 
     /** Changes a node's line, then hands waiting calls to its newest poll: an older one's connection may be dead. */
     private <T> T change(String nodeId, Function<Line, T> edit) {
-        CompletableFuture<List<AwaitCalls.Numbered>> poll;
+        Poll poll;
         List<AwaitCalls.Numbered> calls;
         T result;
         synchronized (lines) {
@@ -139,7 +141,7 @@ public final class Switchboard {
             }
         }
         if (poll != null) {
-            poll.complete(calls);
+            poll.answer().complete(calls);
         }
         return result;
     }

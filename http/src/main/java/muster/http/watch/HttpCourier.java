@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
 import muster.http.edge.ApiException;
 import muster.http.edge.Body;
 import muster.http.edge.Timers;
@@ -45,8 +44,8 @@ public final class HttpCourier implements Courier, AutoCloseable {
 
     @Override
     public CompletionStage<String> post(String url, String watch, long index, Body body) {
-        return CompletableFuture.supplyAsync(() -> send(request(URI.create(url), watch, index, body)), pool)
-                .thenCompose(Function.identity())
+        return CompletableFuture.completedFuture(url)
+                .thenComposeAsync(target -> send(request(URI.create(target), watch, index, body)), pool)
                 .handle((response, failure) -> failure != null
                         ? describe(ApiException.causeOf(failure))
                         : response.statusCode() / 100 == 2 ? "" : "the webhook answered " + response.statusCode());

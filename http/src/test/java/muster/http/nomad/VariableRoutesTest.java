@@ -36,7 +36,7 @@ class VariableRoutesTest {
         api.put("/v1/var/a", "{'Items': {'k': 1}}").isRefused(400, "Items", "strings");
         api.put("/v1/var/a", "{'Items': {'k': '%s'}}".formatted("x".repeat(64 << 10)))
                 .isRefused(413, "65536");
-        api.put("/v1/var/a?lock-acquire", "{'Items': {'k': 'v'}}").isRefused(400, "lock-acquire");
+        api.put("/v1/var/a?lock-acquire=", "{'Items': {'k': 'v'}}").isRefused(400, "lock-acquire");
         assertThat(api.cluster.entries()).isEmpty();
     }
 }

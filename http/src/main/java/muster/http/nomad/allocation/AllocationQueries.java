@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,6 +21,7 @@ import muster.protocol.deployment.Deployment;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
+import muster.protocol.job.VersionRef;
 import muster.protocol.node.Node;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
@@ -34,7 +35,7 @@ public final class AllocationQueries {
 
     private static Answer page(
             ClusterState state, Listing listing, Stream<Allocation> allocations, Function<Allocation, JsonNode> shown) {
-        Map<JobVersion, JsonNode> jobs = new IdentityHashMap<>();
+        Map<VersionRef, JsonNode> jobs = new HashMap<>();
         return listing.page(
                 allocations.filter(allocation -> allocation.id().startsWith(listing.prefix())),
                 new Listing.Layout<Allocation>(
@@ -44,7 +45,7 @@ public final class AllocationQueries {
                                 state,
                                 allocation,
                                 version -> jobs.computeIfAbsent(
-                                        version, same -> StoredJobJson.asSubmitted(state, version)))));
+                                        version.ref(), same -> StoredJobJson.asSubmitted(state, version)))));
     }
 
     private static Answer stubs(ClusterState state, Listing listing, Stream<Allocation> allocations) {
@@ -89,7 +90,7 @@ public final class AllocationQueries {
         }
     }
 
-    /** @param anyIncarnation whether to include those of an earlier job of the same name */
+    /** A job's allocations, and with {@code anyIncarnation} also those of an earlier job of the same name. */
     public record OfJob(JobId job, boolean anyIncarnation, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {

@@ -69,7 +69,7 @@ public final class DeploymentQueries {
         }
     }
 
-    /** @param anyIncarnation whether to include those of an earlier job of the same name */
+    /** A job's deployments, and with {@code anyIncarnation} also those of an earlier job of the same name. */
     public record OfJob(JobId job, boolean anyIncarnation, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {

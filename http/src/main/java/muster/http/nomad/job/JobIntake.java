@@ -17,6 +17,7 @@ import muster.http.JobSettings;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
+import muster.http.edge.WorkPool;
 import muster.http.job.JobJson;
 import muster.http.json.Fields;
 import muster.http.json.Json;
@@ -43,6 +44,10 @@ final class JobIntake {
 
     private final ControlPlane control;
     private final Writes writes;
+    /** A job file may compute for seconds, which no other request should wait for. An idle pool has no thread. */
+    private final WorkPool parsers =
+            new WorkPool("job-parser", Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+
     private final Supplier<JobSettings> settings;
 
     JobIntake(ControlPlane control, Writes writes, Supplier<JobSettings> settings) {
@@ -51,14 +56,17 @@ final class JobIntake {
         this.settings = settings;
     }
 
-    static CompletionStage<Reply> parse(Request request) {
+    CompletionStage<Reply> parse(Request request) {
+        return parsers.submit(() -> parsed(request));
+    }
+
+    private static Reply parsed(Request request) {
         Fields body = request.json();
         try {
             Source file = Source.of("input.hcl", body.requiredText("JobHCL"));
             Inputs inputs =
                     Inputs.none().lenient().withVariableFile(Source.of("variables.hcl", body.text("Variables")));
-            return Reply.json(JobJson.parsed(JobFile.read(file, inputs).draft(), body.flag("Canonicalize")))
-                    .now();
+            return Reply.json(JobJson.parsed(JobFile.read(file, inputs).draft(), body.flag("Canonicalize")));
         } catch (HclException | InvalidJobException e) {
             throw ApiException.badRequest(String.valueOf(e.getMessage()));
         }

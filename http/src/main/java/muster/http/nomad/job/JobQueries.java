@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobQueries {
     private JobQueries() {}
 
-    /** @param pool empty for jobs of any node pool */
+    /** The jobs of one node pool, or of any if {@code pool} is empty. */
     public record All(String namespace, String pool, Listing listing, boolean withMeta) implements Query {
         public static All in(String namespace) {
             return new All(namespace, "", Listing.ALL, false);

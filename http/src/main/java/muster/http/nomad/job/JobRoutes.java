@@ -37,7 +37,7 @@ public final class JobRoutes {
                 reads.route("/v1/job/{job*}/submission", JobRoutes::submission).taking("version"),
                 Route.put("/v1/jobs", request -> intake.register(request, null)),
                 Route.put("/v1/job/{job*}", request -> intake.register(request, request.path("job"))),
-                Route.put("/v1/jobs/parse", JobIntake::parse),
+                Route.put("/v1/jobs/parse", intake::parse).inline(),
                 Route.put("/v1/validate/job", intake::validate),
                 Route.put("/v1/job/{job*}/plan", new JobPlans(control, writes, intake)::plan),
                 Route.delete("/v1/job/{job*}", changes::stop).taking("purge", "global"),

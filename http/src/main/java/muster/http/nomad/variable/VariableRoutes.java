@@ -54,7 +54,7 @@ public final class VariableRoutes {
     }
 
     private CompletionStage<Reply> put(Request request) {
-        // These parameters come without a value, which elsewhere means that nothing is asked.
+        // Go clients send these with an empty value, which elsewhere means that nothing is asked.
         for (String operation : List.of("lock-acquire", "lock-renew", "lock-release")) {
             if (request.parameters().flag(operation)) {
                 throw ApiException.badRequest("\"%s\" is not supported: variables have no locks".formatted(operation));
