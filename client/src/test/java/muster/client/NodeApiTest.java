@@ -74,6 +74,7 @@ class NodeApiTest extends NodeFixture {
         assertThat(fs("stat", id, digits).json().get("Size").asInt()).isEqualTo(10);
         assertThat(fs("cat", id, digits).text()).isEqualTo("0123456789");
         assertThat(fs("readat", id, digits + "&offset=3&limit=4").text()).isEqualTo("3456");
+        assertThat(fs("readat", id, digits + "&offset=7&limit=-1").text()).isEqualTo("789");
         assertThat(fs("stream", id, digits + "&origin=end&offset=3&follow=false")
                         .text())
                 .isEqualTo("{\"Data\":\"Nzg5\",\"File\":\"main/local/ten digits\",\"Offset\":10}");

@@ -11,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import muster.client.os.Folders;
 
@@ -39,12 +40,21 @@ record FileRoutes(Exchange exchange, ConfinedFiles files) {
         exchange.json(describe(file, Files.isRegularFile(file) ? contentType(file) : ""));
     }
 
-    /** Serves {@code cat} too, which is a read with neither offset nor limit. */
-    void read(long offset, long limit) throws IOException {
+    void cat() throws IOException {
+        read(0, Long.MAX_VALUE);
+    }
+
+    /** A limit of 0 or -1 means the rest of the file. */
+    void readAt() throws IOException {
+        long limit = exchange.parameter("limit").equals(Optional.of("-1")) ? 0 : exchange.count("limit");
+        read(exchange.count("offset"), limit == 0 ? Long.MAX_VALUE : limit);
+    }
+
+    private void read(long offset, long limit) throws IOException {
         Path file = files.resolve(exchange.required("path"));
         try (SeekableByteChannel channel = files.open(file)) {
             channel.position(Math.min(offset, channel.size()));
-            new FileStream(exchange, false).send(files.nameOf(file), channel, limit == 0 ? Long.MAX_VALUE : limit);
+            new FileStream(exchange, false).send(files.nameOf(file), channel, limit);
         }
     }
 

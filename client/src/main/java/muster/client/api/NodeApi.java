@@ -1,8 +1,11 @@
 package muster.client.api;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +22,9 @@ import muster.protocol.spec.TaskSpec;
 public final class NodeApi implements ClientApi {
     private static final Pattern FILES = Pattern.compile("/v1/client/fs/(\\w+)/([^/]+)/?");
     private static final Pattern ALLOCATION = Pattern.compile("/v1/client/allocation/([^/]+)/(\\w+)");
+
+    /** Less than a server waits for an answer. */
+    private static final Duration RESTART_PATIENCE = Duration.ofSeconds(45);
 
     private record RestartRequest(String taskName, boolean allTasks) {}
 
@@ -80,8 +86,8 @@ public final class NodeApi implements ClientApi {
         switch (verb) {
             case "ls" -> routes.list();
             case "stat" -> routes.stat();
-            case "cat" -> routes.read(0, 0);
-            case "readat" -> routes.read(exchange.count("offset"), exchange.count("limit"));
+            case "cat" -> routes.cat();
+            case "readat" -> routes.readAt();
             case "stream" -> routes.stream();
             case "logs" ->
                 new LogRoute(
@@ -122,6 +128,14 @@ public final class NodeApi implements ClientApi {
         String reason = "User requested " + (named ? "task" : request.allTasks() ? "all tasks" : "running tasks")
                 + " to restart";
         control(allocation, request.taskName(), task -> task.restart(reason, request.allTasks()));
+        // A rolling restart goes on to the next allocation when this call returns.
+        CompletableFuture<?>[] exits = allocation.running().entrySet().stream()
+                .filter(task -> !named || task.getKey().equals(request.taskName()))
+                .map(task -> task.getValue().exit())
+                .toArray(CompletableFuture<?>[]::new);
+        CompletableFuture.allOf(exits)
+                .completeOnTimeout(null, RESTART_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join();
     }
 
     private void signal(Exchange exchange, AllocationView allocation) {
