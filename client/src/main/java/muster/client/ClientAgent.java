@@ -1,6 +1,5 @@
 package muster.client;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import muster.client.allocation.Allocations;
 import muster.client.api.AgentHttp;
 import muster.client.api.AgentRoutes;
@@ -29,6 +27,7 @@ import muster.client.driver.rawexec.RawExecDriver;
 import muster.client.logs.LogCollector;
 import muster.client.node.Fingerprint;
 import muster.client.node.HostStats;
+import muster.client.node.NodeDescription;
 import muster.client.os.ExitWatcher;
 import muster.client.os.Folders;
 import muster.client.os.Sweeper;
@@ -41,7 +40,6 @@ import muster.client.task.Loop;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,7 +67,7 @@ public final class ClientAgent implements AutoCloseable {
     private final Allocations allocations;
     private final CompletableFuture<String> registered;
     private final @Nullable AgentHttp http;
-    private final AtomicReference<NodeInfo> node = new AtomicReference<>();
+    private final NodeDescription node;
 
     /**
      * Returns at once, whether or not a server can be reached. A setting that cannot work is an {@link
@@ -109,31 +107,33 @@ public final class ClientAgent implements AutoCloseable {
         ExitWatcher exits = own(parts, new ExitWatcher());
         Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, own(parts, new Sweeper()));
         Drivers drivers = new Drivers(List.of(rawExec), settings::allowsDriver);
-        node.set(Fingerprint.take(credentials.nodeId(), settings, drivers.health()));
+        uplink = new Uplink(servers, credentials);
+        NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings, drivers.health());
+        node = new NodeDescription(
+                fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
         LogCollector logs = own(parts, new LogCollector(exits));
         loop = own(parts, new Loop());
         Host host = new Host(
                 loop,
                 drivers,
                 logs,
-                this::node,
+                node,
                 settings.region(),
                 inherited(settings),
                 settings.maxKillTimeout(),
                 new CompletableFuture<>());
-        uplink = new Uplink(servers, credentials);
         allocations = own(parts, new Allocations(host, state.allocations(), allocRoot, settings.gc(), uplink::report));
         allocations.restore();
 
-        HostStats load = new HostStats(allocRoot, node().total().cpuMhz());
-        AllocationStats usage = new AllocationStats(node());
-        NodeApi api = new NodeApi(allocations, load, usage);
-        registered = own(parts, uplink).start(this::node, allocations, api);
+        HostStats load = new HostStats(allocRoot, fingerprint.total().cpuMhz());
+        AllocationStats usage = new AllocationStats(fingerprint);
+        NodeApi api = new NodeApi(node, allocations, load, usage);
+        registered = own(parts, uplink).start(node, allocations, api);
         if (http != null) {
             http.serve(new AgentHttp.Routes(
                     api,
-                    new AgentRoutes(this::node, settings, servers, uplink::contact),
-                    new Metrics(this::node, allocations, load, usage, settings.publishAllocationMetrics())));
+                    new AgentRoutes(node, settings, servers, uplink::contact),
+                    new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics())));
         }
         loop.after(SILENCE_CHECK, this::checkSilence);
     }
@@ -158,12 +158,8 @@ public final class ClientAgent implements AutoCloseable {
         loop.after(SILENCE_CHECK, this::checkSilence);
     }
 
-    private NodeInfo node() {
-        return requireNonNull(node.get());
-    }
-
     public String nodeId() {
-        return node().id();
+        return node.get().id();
     }
 
     /** Completes with the node's id once a server has registered it. */
@@ -179,24 +175,7 @@ public final class ClientAgent implements AutoCloseable {
     /** Applies {@code servers} and {@code meta}. Nothing happens if they have not changed. */
     public synchronized void reload(ClientSettings settings) {
         servers.configure(settings.servers());
-        NodeInfo old = node();
-        if (!old.meta().equals(settings.meta())) {
-            node.set(new NodeInfo(
-                    old.id(),
-                    old.name(),
-                    old.datacenter(),
-                    old.nodeClass(),
-                    old.nodePool(),
-                    old.httpAddress(),
-                    old.attributes(),
-                    TreePMap.from(settings.meta()),
-                    old.drivers(),
-                    old.total(),
-                    old.reserved(),
-                    old.cpuCores(),
-                    old.network()));
-            uplink.registerAgain();
-        }
+        node.configure(settings.meta());
     }
 
     /** Stops every task, takes no more, and returns once they are dead. */

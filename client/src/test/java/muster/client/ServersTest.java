@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.AllocationEvent;
@@ -160,6 +161,26 @@ class ServersTest extends NodeFixture {
         server.refusing = true;
 
         eventually(() -> assertThat(pids).noneMatch(NodeFixture::alive));
+    }
+
+    @Test
+    void appliedMetadataReachesTheServersAndOutlivesTheAgent() throws IOException {
+        Answer applied = ask(
+                "POST",
+                "/v1/client/metadata",
+                "{\"NodeID\":\"x\",\"Meta\":{\"role\":\"cache\",\"rack\":null,\"never\":null}}");
+
+        assertThat(applied.text())
+                .isEqualTo(
+                        "{\"Meta\":{\"role\":\"cache\"},\"Static\":{\"rack\":\"r7\"},\"Dynamic\":{\"role\":\"cache\",\"rack\":null}}");
+        eventually(() -> assertThat(node().info().meta()).isEqualTo(Map.of("role", "cache")));
+        for (String bad :
+                List.of("", "{", "{\"Meta\":{}}", "{\"Meta\":{\"a\":[]}}", "{\"Meta\":{\"a\":\"1\",\"b c\":\"2\"}}")) {
+            assertThat(ask("POST", "/v1/client/metadata", bad).status()).as(bad).isEqualTo(400);
+        }
+        restartAgent();
+        assertThat(output(run(batch(task("echo '${meta.role} ${meta.rack} ${meta.a}'")), COMPLETE)))
+                .isEqualTo("cache ${meta.rack} ${meta.a}\n");
     }
 
     @Test

@@ -86,7 +86,7 @@ public final class AgentHttp implements AutoCloseable {
             throw new Refusal(429, "this client is already serving " + MOST_REQUESTS + " requests; ask a server");
         }
         try {
-            if (routes.node().isLocal(exchange, routes.agent().nodeId())) {
+            if (routes.node().isLocal(exchange)) {
                 routes.node().route(exchange);
             } else {
                 new Forwarder(routes.agent().servers()).forward(exchange, reply);

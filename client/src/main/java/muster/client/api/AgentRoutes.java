@@ -38,10 +38,6 @@ public record AgentRoutes(
             @Field(json = "member") Member member,
             @Field(json = "stats") SortedMap<String, SortedMap<String, String>> stats) {}
 
-    String nodeId() {
-        return node.get().id();
-    }
-
     void health(Exchange exchange) throws IOException {
         exchange.allow("GET");
         boolean ok = contact.get().withinTtl();

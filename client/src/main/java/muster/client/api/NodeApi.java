@@ -12,11 +12,13 @@ import java.util.regex.Pattern;
 import muster.client.allocation.AllocationView;
 import muster.client.allocation.Allocations;
 import muster.client.node.HostStats;
+import muster.client.node.NodeDescription;
 import muster.client.os.ProcessTable;
 import muster.client.os.Signal;
 import muster.client.task.TaskRunner;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.field.Field;
 
 /** The routes under {@code /v1/client/}, whether asked on the agent's own port or through a server. */
 public final class NodeApi implements ClientApi {
@@ -28,13 +30,17 @@ public final class NodeApi implements ClientApi {
 
     private record RestartRequest(String taskName, boolean allTasks) {}
 
+    private record NodeRequest(@Field(json = "NodeID") String nodeId) {}
+
     private record SignalRequest(String task, String signal) {}
 
+    private final NodeDescription node;
     private final Allocations allocations;
     private final HostStats host;
     private final AllocationStats usage;
 
-    public NodeApi(Allocations allocations, HostStats host, AllocationStats usage) {
+    public NodeApi(NodeDescription node, Allocations allocations, HostStats host, AllocationStats usage) {
+        this.node = node;
         this.allocations = allocations;
         this.host = host;
         this.usage = usage;
@@ -46,7 +52,7 @@ public final class NodeApi implements ClientApi {
     }
 
     /** Whether the request concerns this node, rather than one that a server must find. */
-    boolean isLocal(Exchange exchange, String nodeId) {
+    boolean isLocal(Exchange exchange) {
         Matcher files = FILES.matcher(exchange.path());
         Matcher allocation = ALLOCATION.matcher(exchange.path());
         if (files.matches() || allocation.matches()) {
@@ -54,11 +60,12 @@ public final class NodeApi implements ClientApi {
                     .find(files.matches() ? files.group(2) : allocation.group(1))
                     .isPresent();
         }
-        return Set.of("/v1/client/stats", "/v1/client/gc").contains(exchange.path())
-                && exchange.parameter("node_id")
-                        .filter(id -> !id.isEmpty())
-                        .orElse(nodeId)
-                        .equals(nodeId);
+        if (!Set.of("/v1/client/stats", "/v1/client/gc", MetadataRoute.PATH).contains(exchange.path())) {
+            return false;
+        }
+        String named = exchange.parameter("node_id")
+                .orElseGet(() -> exchange.body(NodeRequest.class).nodeId());
+        return named.isEmpty() || named.equals(node.get().id());
     }
 
     void route(Exchange exchange) throws IOException {
@@ -72,6 +79,8 @@ public final class NodeApi implements ClientApi {
         } else if (exchange.path().equals("/v1/client/stats")) {
             exchange.allow("GET");
             exchange.json(host.sample());
+        } else if (exchange.path().equals(MetadataRoute.PATH)) {
+            new MetadataRoute(exchange, node).serve();
         } else if (exchange.path().equals("/v1/client/gc")) {
             allocations.collect(any -> true);
             exchange.emptyObject();

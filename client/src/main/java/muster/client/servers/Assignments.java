@@ -11,6 +11,7 @@ import muster.client.allocation.Allocations;
 import muster.protocol.job.JobVersion;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.AwaitAllocations;
+import muster.protocol.rpc.Heartbeat;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Register;
 import muster.protocol.rpc.Rpc;
@@ -37,7 +38,7 @@ final class Assignments extends Caller {
     private long newest;
 
     private long applied;
-    private @Nullable NodeInfo described;
+    private volatile @Nullable NodeInfo described;
     private boolean heldBack;
 
     Assignments(
@@ -60,6 +61,13 @@ final class Assignments extends Caller {
         mustRegister.set(true);
         if (polling) {
             channel.abortUnless(any -> false);
+        }
+    }
+
+    /** Also repairs a change of description that came just as a poll began, and so failed to end it. */
+    void heartbeatAnswered(Heartbeat.Answer answer) {
+        if (answer.mustRegister() || !node.get().equals(described)) {
+            registerAgain();
         }
     }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import muster.protocol.rpc.Heartbeat;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
@@ -17,7 +18,7 @@ final class Heartbeats extends Caller {
     private static final Duration BETWEEN_SERVERS = Duration.ofMillis(50);
     private static final int MOST_DOUBLINGS = 2;
 
-    private final Runnable mustRegister;
+    private final Consumer<Heartbeat.Answer> listener;
     private volatile Duration ttl = Duration.ofSeconds(2);
     private volatile long answeredNanos;
     private volatile boolean answered;
@@ -26,9 +27,9 @@ final class Heartbeats extends Caller {
 
     private long dueNanos = System.nanoTime();
 
-    Heartbeats(ServerList servers, NodeCredentials credentials, Runnable mustRegister) {
+    Heartbeats(ServerList servers, NodeCredentials credentials, Consumer<Heartbeat.Answer> listener) {
         super("heartbeat", servers, credentials);
-        this.mustRegister = mustRegister;
+        this.listener = listener;
     }
 
     @Override
@@ -59,9 +60,7 @@ final class Heartbeats extends Caller {
             servers.failed(server);
             dueNanos = leaderless < servers.all().size() ? sent + BETWEEN_SERVERS.toNanos() : dueNanos;
         }
-        if (answer.mustRegister()) {
-            mustRegister.run();
-        }
+        listener.accept(answer);
     }
 
     /** Short enough to get past two stalled servers within a TTL; longer once all of them prove slow. */

@@ -29,7 +29,8 @@ public final class Uplink implements AutoCloseable {
         this.credentials = credentials;
         reports = new Reports(
                 servers, credentials, batch -> requireNonNull(allocations).acknowledged(batch));
-        heartbeats = new Heartbeats(servers, credentials, this::registerAgain);
+        heartbeats = new Heartbeats(
+                servers, credentials, answer -> requireNonNull(assignments).heartbeatAnswered(answer));
     }
 
     /** Completes with the node's id once it is registered. */

@@ -32,9 +32,13 @@ public final class StateFolder implements AutoCloseable {
         }
     }
 
+    public <T extends Record> StateFile<T> file(String name, Class<T> type) {
+        return new StateFile<>(root.resolve(name), type);
+    }
+
     /** Made on first use, and the same ever after. */
     public NodeCredentials credentials() throws IOException {
-        StateFile<NodeCredentials> file = new StateFile<>(root.resolve("node"), NodeCredentials.class);
+        StateFile<NodeCredentials> file = file("node", NodeCredentials.class);
         try {
             Optional<NodeCredentials> stored = file.read();
             if (stored.isPresent()) {
