@@ -92,7 +92,8 @@ public final class EventFeed implements AutoCloseable {
     private Set<Topic> publish(ViewUpdate update, Set<Topic> wanted) {
         Set<Topic> touched = EnumSet.noneOf(Topic.class);
         wanted.stream()
-                .filter(topic -> update.rows().stream().anyMatch(row -> row.table() == topic.table))
+                .filter(topic -> update.rows().stream()
+                        .anyMatch(row -> row.table() == topic.subjects().table()))
                 .forEach(touched::add);
         List<Notice> notices = new ArrayList<>();
         try {

@@ -54,9 +54,10 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
         List<Notice> notices = new ArrayList<>();
         for (Topic topic : topics) {
             for (Row row : change.rows()) {
-                if (row.table() == topic.table) {
-                    ObjectNode after = topic.subject(change.after(), row.key());
-                    ObjectNode subject = after != null ? after : topic.subject(change.before(), row.key());
+                if (row.table() == topic.subjects().table()) {
+                    ObjectNode after = topic.subjects().show(change.after(), row.key());
+                    ObjectNode subject =
+                            after != null ? after : topic.subjects().show(change.before(), row.key());
                     if (subject != null) {
                         notices.add(of(change.entry(), topic, subject, after == null));
                     }

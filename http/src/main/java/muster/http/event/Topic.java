@@ -1,50 +1,51 @@
 package muster.http.event;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.function.BiFunction;
 import muster.http.nomad.allocation.AllocationJson;
-import muster.http.nomad.deployment.DeploymentJson;
+import muster.http.nomad.deployment.DeploymentQueries;
 import muster.http.nomad.evaluation.EvaluationJson;
-import muster.http.nomad.job.StoredJobJson;
-import muster.http.nomad.node.NodeJson;
+import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodePools;
-import muster.protocol.job.JobId;
+import muster.http.nomad.node.NodeQueries;
+import muster.http.query.Lookup;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.evaluation.Evaluation;
 import muster.protocol.row.Table;
+import muster.protocol.settings.NodePool;
 import muster.protocol.view.ClusterState;
-import org.jspecify.annotations.Nullable;
 
-/** The kinds of thing that the event stream tells of, each with the table whose changes it follows. */
+/** The kinds of thing that the event stream tells of, each following the rows of one table. */
 enum Topic {
-    JOB("Job", Table.JOB),
-    EVALUATION("Evaluation", Table.EVALUATION),
-    DEPLOYMENT("Deployment", Table.DEPLOYMENT),
-    ALLOCATION("Allocation", Table.ALLOCATION),
-    NODE("Node", Table.NODE),
-    NODE_POOL("NodePool", Table.NODE_POOL);
+    JOB("Job"),
+    EVALUATION("Evaluation"),
+    DEPLOYMENT("Deployment"),
+    ALLOCATION("Allocation"),
+    NODE("Node"),
+    NODE_POOL("NodePool");
+
+    private static final Lookup<Evaluation> EVALUATIONS =
+            new Lookup<>(Table.EVALUATION, "eval", ClusterState::evaluation, EvaluationJson::write);
+    private static final Lookup<Allocation> ALLOCATIONS =
+            new Lookup<>(Table.ALLOCATION, "alloc", ClusterState::allocation, AllocationJson::withoutJob);
+    private static final Lookup<NodePool> POOLS = new Lookup<>(
+            Table.NODE_POOL,
+            "node pool",
+            (state, name) -> state.settings().nodePools().get(name),
+            NodePools::json);
 
     final String label;
-    final Table table;
 
-    Topic(String label, Table table) {
+    Topic(String label) {
         this.label = label;
-        this.table = table;
     }
 
-    /** The thing in that row, as its own route shows it, or null if the state has none. */
-    @Nullable
-    ObjectNode subject(ClusterState state, String key) {
+    Lookup<?> subjects() {
         return switch (this) {
-            case JOB -> shown(state, state.currentVersion(JobId.fromKey(key)), StoredJobJson::current);
-            case EVALUATION -> shown(state, state.evaluation(key), EvaluationJson::write);
-            case DEPLOYMENT -> shown(state, state.deployment(key), DeploymentJson::write);
-            case ALLOCATION -> shown(state, state.allocation(key), AllocationJson::withoutJob);
-            case NODE -> shown(state, state.node(key), NodeJson::whole);
-            case NODE_POOL -> shown(state, state.settings().nodePools().get(key), NodePools::json);
+            case JOB -> JobQueries.ONE;
+            case EVALUATION -> EVALUATIONS;
+            case DEPLOYMENT -> DeploymentQueries.ONE;
+            case ALLOCATION -> ALLOCATIONS;
+            case NODE -> NodeQueries.ONE;
+            case NODE_POOL -> POOLS;
         };
-    }
-
-    private static <T> @Nullable ObjectNode shown(
-            ClusterState state, @Nullable T thing, BiFunction<ClusterState, T, ObjectNode> render) {
-        return thing == null ? null : render.apply(state, thing);
     }
 }

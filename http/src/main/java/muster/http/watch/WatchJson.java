@@ -138,7 +138,8 @@ final class WatchJson {
             return new Meaning(typed("clients"), NodeQueries.All.PLAIN);
         }
         if (target instanceof WatchTarget.OneJob one) {
-            return new Meaning(typed("job", one.job()), new JobQueries.One(one.job()));
+            return new Meaning(
+                    typed("job", one.job()), JobQueries.ONE.of(one.job().key()));
         }
         if (target instanceof WatchTarget.JobDeployments of) {
             return new Meaning(

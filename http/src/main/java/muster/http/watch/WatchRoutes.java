@@ -15,6 +15,7 @@ import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Follower;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
@@ -31,6 +32,9 @@ import org.apache.pekko.util.ByteString;
 
 /** Named watches: their definitions and their streams. */
 public final class WatchRoutes {
+    private static final Lookup<Watch> ONE = new Lookup<>(
+            Table.WATCH_CURSOR, "watch", (state, name) -> state.watches().get(name), WatchJson::write);
+
     private static final Pattern NAME = Pattern.compile("[\\w.:-]{1,128}");
     private static final int MOST_WATCHES = 10_000;
 
@@ -48,7 +52,7 @@ public final class WatchRoutes {
         WatchRoutes routes = new WatchRoutes(reads, writes, queries);
         return List.of(
                 reads.list("/v1/watches", (request, listing) -> new All(listing)),
-                reads.route("/v1/watch/{name}", request -> new One(request.path("name"))),
+                reads.route("/v1/watch/{name}", request -> ONE.of(request.path("name"))),
                 Route.get("/v1/watch/{name}/stream", routes::stream).taking("index"),
                 Route.put("/v1/watch/{name}", routes::put),
                 Route.delete(
@@ -119,18 +123,6 @@ public final class WatchRoutes {
                     state.watches().get(name),
                     "watch",
                     watch -> Json.array().add(watch.definition().target().toString()));
-        }
-    }
-
-    record One(String name) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.WATCH_CURSOR.row(name));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.watches().get(name), "watch", watch -> WatchJson.write(state, watch));
         }
     }
 

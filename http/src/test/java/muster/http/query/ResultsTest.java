@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
-import muster.http.RunningApi;
 import muster.http.edge.WorkPool;
 import muster.http.json.Json;
 import muster.http.nomad.job.JobQueries;
@@ -26,8 +25,8 @@ class ResultsTest {
             Results results = new Results(cluster::view, pool, 50_000);
 
             IntStream.range(0, 200)
-                    .forEach(n -> results.read(new JobQueries.One(RunningApi.job("job-" + n)))
-                            .join());
+                    .forEach(n ->
+                            results.read(JobQueries.ONE.of("default/job-" + n)).join());
 
             assertThat(results.cachedBytes()).isPositive().isLessThanOrEqualTo(50_000);
         }

@@ -14,6 +14,7 @@ import muster.http.nomad.Incarnations;
 import muster.http.nomad.job.StoredJobJson;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.Assignment;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of allocations. */
 public final class AllocationQueries {
+    static final Lookup<Allocation> ONE =
+            new Lookup<>(Table.ALLOCATION, "alloc", ClusterState::allocation, AllocationJson::whole);
+
     private AllocationQueries() {}
 
     private static Answer page(
@@ -75,18 +79,6 @@ public final class AllocationQueries {
                 }
                 return withTaskStates ? json : json.putNull("TaskStates");
             });
-        }
-    }
-
-    record One(String id) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.ALLOCATION.row(id));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.allocation(id), "alloc", allocation -> AllocationJson.whole(state, allocation));
         }
     }
 

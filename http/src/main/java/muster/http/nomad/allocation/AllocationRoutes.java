@@ -34,7 +34,7 @@ public final class AllocationRoutes {
                                         request.parameters().flag("resources"),
                                         request.parameters().flag("task_states", true)))
                         .taking("resources", "task_states"),
-                reads.route("/v1/allocation/{id}", request -> new AllocationQueries.One(request.path("id"))),
+                reads.route("/v1/allocation/{id}", request -> AllocationQueries.ONE.of(request.path("id"))),
                 reads.list(
                                 "/v1/job/{job*}/allocations",
                                 (request, listing) -> new AllocationQueries.OfJob(

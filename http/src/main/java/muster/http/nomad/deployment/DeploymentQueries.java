@@ -9,6 +9,7 @@ import muster.http.json.Json;
 import muster.http.nomad.Incarnations;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.deployment.Deployment;
 import muster.protocol.job.Job;
@@ -21,6 +22,9 @@ import muster.protocol.view.ClusterState;
 
 /** The reads of deployments. */
 public final class DeploymentQueries {
+    public static final Lookup<Deployment> ONE =
+            new Lookup<>(Table.DEPLOYMENT, "deployment", ClusterState::deployment, DeploymentJson::write);
+
     private DeploymentQueries() {}
 
     private static Answer page(ClusterState state, Listing listing, Stream<Deployment> deployments) {
@@ -54,18 +58,6 @@ public final class DeploymentQueries {
                     listing,
                     Ranges.startingWith(state.jobs().deployments(), listing.prefix()).keySet().stream()
                             .map(id -> requireNonNull(state.deployment(id))));
-        }
-    }
-
-    record One(String id) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.DEPLOYMENT.row(id));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.deployment(id), "deployment", deployment -> DeploymentJson.write(state, deployment));
         }
     }
 

@@ -49,7 +49,7 @@ public final class DeploymentRoutes {
         DeploymentRoutes routes = new DeploymentRoutes(writes);
         return List.of(
                 reads.list("/v1/deployments", (request, listing) -> new DeploymentQueries.All(listing)),
-                reads.route("/v1/deployment/{id}", request -> new DeploymentQueries.One(request.path("id"))),
+                reads.route("/v1/deployment/{id}", request -> DeploymentQueries.ONE.of(request.path("id"))),
                 reads.list(
                                 "/v1/job/{job*}/deployments",
                                 (request, listing) -> new DeploymentQueries.OfJob(

@@ -13,6 +13,7 @@ import muster.http.json.Json;
 import muster.http.nomad.Reads;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.ClientStatus;
@@ -33,7 +34,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of jobs. */
 public final class JobQueries {
+    public static final Lookup<JobVersion> ONE =
+            new Lookup<>(Table.JOB, "job", JobQueries::current, StoredJobJson::current);
+
+    static final Lookup<JobVersion> SUMMARY = new Lookup<>(
+            Table.JOB_SUMMARY,
+            "job",
+            JobQueries::current,
+            (state, job) -> StoredJobJson.summary(state, job.ref().job()));
+
     private JobQueries() {}
+
+    private static @Nullable JobVersion current(ClusterState state, String key) {
+        return state.currentVersion(JobId.fromKey(key));
+    }
 
     /** The jobs of one node pool, or of any if {@code pool} is empty. */
     public record All(String namespace, String pool, Listing listing, boolean withMeta) implements Query {
@@ -63,30 +77,6 @@ public final class JobQueries {
                             job -> Listing.Position.of(job.ref().job().key()),
                             job -> StoredJobJson.stub(state, job, withMeta),
                             job -> StoredJobJson.stub(state, job, false).setAll(StoredJobJson.current(state, job))));
-        }
-    }
-
-    public record One(JobId job) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.JOB.row(job));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.currentVersion(job), "job", version -> StoredJobJson.current(state, version));
-        }
-    }
-
-    record Summary(JobId job) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.JOB_SUMMARY.row(job));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.currentVersion(job), "job", version -> StoredJobJson.summary(state, job));
         }
     }
 

@@ -30,8 +30,12 @@ public final class JobRoutes {
                                         listing,
                                         request.parameters().flag("meta")))
                         .taking("meta"),
-                reads.route("/v1/job/{job*}", request -> new JobQueries.One(Namespaces.job(request))),
-                reads.route("/v1/job/{job*}/summary", request -> new JobQueries.Summary(Namespaces.job(request))),
+                reads.route(
+                        "/v1/job/{job*}",
+                        request -> JobQueries.ONE.of(Namespaces.job(request).key())),
+                reads.route(
+                        "/v1/job/{job*}/summary",
+                        request -> JobQueries.SUMMARY.of(Namespaces.job(request).key())),
                 reads.route("/v1/job/{job*}/scale", request -> new JobQueries.ScaleStatus(Namespaces.job(request))),
                 reads.route("/v1/job/{job*}/versions", JobRoutes::versions).taking("diffs", "diff_version", "diff_tag"),
                 reads.route("/v1/job/{job*}/submission", JobRoutes::submission).taking("version"),

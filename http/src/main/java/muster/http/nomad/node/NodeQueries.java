@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import muster.http.edge.Request;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.node.Node;
 import muster.protocol.row.Ranges;
@@ -16,6 +17,8 @@ import muster.protocol.view.ClusterState;
 
 /** The reads of nodes. */
 public final class NodeQueries {
+    public static final Lookup<Node> ONE = new Lookup<>(Table.NODE, "node", ClusterState::node, NodeJson::whole);
+
     private NodeQueries() {}
 
     public record All(String pool, Listing listing, boolean withResources, boolean withOs) implements Query {
@@ -54,18 +57,6 @@ public final class NodeQueries {
                         .put("os.name", node.info().attributes().getOrDefault("os.name", ""));
             }
             return withResources ? NodeJson.withResources(json, node.info()) : json;
-        }
-    }
-
-    record One(String id) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.NODE.row(id));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.node(id), "node", node -> NodeJson.whole(state, node));
         }
     }
 }

@@ -38,7 +38,7 @@ public final class NodeRoutes {
         return List.of(
                 reads.list("/v1/nodes", (request, listing) -> NodeQueries.All.of(request, NodePool.ALL, listing))
                         .taking("resources", "os"),
-                reads.route("/v1/node/{id}", request -> new NodeQueries.One(request.path("id"))),
+                reads.route("/v1/node/{id}", request -> NodeQueries.ONE.of(request.path("id"))),
                 Route.put("/v1/node/{id}/eligibility", routes::setEligibility),
                 Route.put("/v1/node/{id}/drain", routes::drain),
                 Route.put(

@@ -18,6 +18,7 @@ import muster.http.nomad.Stamps;
 import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
+import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.entity.Outcome;
 import muster.protocol.row.Ranges;
@@ -31,6 +32,9 @@ import org.pcollections.TreePMap;
 
 /** Variables: small maps of secrets, with check-and-set. */
 public final class VariableRoutes {
+    private static final Lookup<Variable> ONE = new Lookup<>(
+            Table.VARIABLE, "variable", (state, key) -> state.variables().get(key), VariableRoutes::whole);
+
     private static final Pattern PATH = Pattern.compile("[\\w~/-]{1,128}");
     private static final int MOST_BYTES = 64 << 10;
 
@@ -44,7 +48,7 @@ public final class VariableRoutes {
         VariableRoutes routes = new VariableRoutes(writes);
         return List.of(
                 reads.list("/v1/vars", (request, listing) -> new All(Namespaces.of(request), listing)),
-                reads.route("/v1/var/{path*}", request -> new One(keyOf(request))),
+                reads.route("/v1/var/{path*}", request -> ONE.of(keyOf(request))),
                 Route.put("/v1/var/{path*}", routes::put).taking("cas"),
                 Route.delete("/v1/var/{path*}", routes::delete).taking("cas"));
     }
@@ -139,18 +143,6 @@ public final class VariableRoutes {
                     Ranges.startingWith(state.variables(), Variable.key(namespace, listing.prefix())).values().stream(),
                     Listing.Layout.<Variable>of(
                             variable -> Listing.Position.of(variable.key()), variable -> metadata(state, variable)));
-        }
-    }
-
-    record One(String key) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.VARIABLE.row(key));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.variables().get(key), "variable", variable -> whole(state, variable));
         }
     }
 }
