@@ -46,6 +46,7 @@ class JobReviewTest {
             | reschedule { attempts = 2 } | | unless unlimited = false
             | reschedule {;attempts = 20;interval = "2h";unlimited = false;} | | 20 attempts with exponential delays
             | update { auto_promote = true } | | needs a canary count
+            | update { canary = 50001 } | | must be from 0 to 50000
             | update { healthy_deadline = "10m" } | | must be shorter than progress_deadline
             | migrate { health_check = "manual" } | | migrate.health_check: must be
             | disconnect {;lost_after = "1m";stop_on_client_after = "1m";} | | cannot be set together with lost_after
