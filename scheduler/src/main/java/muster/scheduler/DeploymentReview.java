@@ -106,13 +106,19 @@ public final class DeploymentReview {
                 .byJob()
                 .getOrDefault(job.id().key(), TreePMap.empty())
                 .size();
-        return !version.spec().type().runsOnEveryNode()
-                && !deployment.awaitsPromotion()
-                && allocations
-                        == state.nodes()
+        if (deployment.awaitsPromotion()
+                || allocations
+                        != state.nodes()
                                 .versionUsers()
-                                .getOrDefault(version.ref().key(), 0)
-                && anyGroup((name, group) -> progress(name).healthy() < group.desiredTotal());
+                                .getOrDefault(version.ref().key(), 0)) {
+            return false;
+        }
+        // A job on every node has no fixed total, since nodes come, go and fill up.
+        return version.spec().type().runsOnEveryNode()
+                ? allocations == state.standing(job.id()).liveAllocations()
+                        && anyGroup((name, group) ->
+                                progress(name).healthy() < progress(name).placed())
+                : anyGroup((name, group) -> progress(name).healthy() < group.desiredTotal());
     }
 
     /** What a blocked evaluation already waits to place is not new. */

@@ -65,6 +65,16 @@ class EveryNodeTest {
     }
 
     @Test
+    void aNodeThatGoesDownHoldsUpNoDeployment() {
+        cluster.submit(system(JOB));
+        cluster.silence(nodeId("a"), NodeStatus.DOWN);
+
+        cluster.bringUp(JOB);
+
+        assertThat(cluster.deployment(JOB).status()).isEqualTo(DeploymentStatus.SUCCESSFUL);
+    }
+
+    @Test
     void aJobThatNoNodeSuitsSaysWhyAndQueuesNothing() {
         EvaluationResult result =
                 cluster.submit(withConstraints(system(JOB), onNode("z"))).result();

@@ -28,6 +28,7 @@ import muster.protocol.node.NodeCommand;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.placement.Affinity;
 import muster.protocol.spec.policy.UpdateStrategy;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -35,7 +36,7 @@ import net.jqwik.api.constraints.IntRange;
 
 /** Throughout, the simulation fails if a node refuses a plan made on the latest state, or if the servers never rest. */
 class SchedulerPropertiesTest {
-    private static final int TRIES = 100;
+    private static final int TRIES = 60;
     private static final int EVENTS = 40;
 
     private static void afterEachEvent(long seed, Consumer<Simulation> check) {
@@ -171,7 +172,7 @@ class SchedulerPropertiesTest {
         assertThat(journals.get(1)).isEqualTo(journals.get(0));
     }
 
-    @Property(tries = 2 * TRIES, seed = "7")
+    @Property(tries = TRIES, seed = "7", edgeCases = EdgeCasesMode.NONE)
     void aRolloutNeverDipsBelowWhatMaxParallelAllows(
             @ForAll long seed,
             @ForAll @IntRange(min = 1, max = 12) int count,

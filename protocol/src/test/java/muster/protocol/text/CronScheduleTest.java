@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import muster.protocol.spec.Periodic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +87,38 @@ class CronScheduleTest {
     void aWrongExpressionIsQuoted(String expression) {
         assertThatThrownBy(() -> schedule("UTC", expression))
                 .hasMessageStartingWith("\"" + expression + "\" is no cron expression");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "America/New_York, 2026-03-07T00:00:00Z",
+        "America/New_York, 2026-10-31T00:00:00Z",
+        "Europe/London, 2026-10-24T00:00:00Z",
+        "Australia/Lord_Howe, 2026-04-03T00:00:00Z",
+        "America/Santiago, 2026-09-05T00:00:00Z"
+    })
+    void whenClocksChangeAnHourlyScheduleKeepsItsPaceAndADailyOneIsDueAtMostOnce(String zone, Instant start) {
+        Map<String, Predicate<ZonedDateTime>> oracles = new TreeMap<>(Map.of(
+                "*/15 * * * *", time -> true,
+                "0 * * * *", time -> time.getMinute() == 0,
+                "30 1 * * *",
+                        time -> time.getHour() == 1
+                                && time.getMinute() == 30
+                                && time.equals(time.withEarlierOffsetAtOverlap()),
+                "0 0,2 * * *", time -> (time.getHour() == 0 || time.getHour() == 2) && time.getMinute() == 0));
+        List<Instant> quarters = Stream.iterate(start, time -> time.plusSeconds(900))
+                .limit(3 * 96)
+                .toList();
+        oracles.forEach((expression, matches) -> {
+            List<Instant> expected = quarters.stream()
+                    .filter(time -> matches.test(time.atZone(ZoneId.of(zone))))
+                    .toList();
+            assertThat(Stream.iterate(start.minusSeconds(1), schedule(zone, expression)::next)
+                            .skip(1)
+                            .limit(expected.size()))
+                    .as(expression)
+                    .isEqualTo(expected);
+        });
     }
 
     @Test
