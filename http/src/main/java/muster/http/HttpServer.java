@@ -3,9 +3,13 @@ package muster.http;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import muster.http.audit.AuditRoutes;
+import muster.http.consul.ConsulApi;
+import muster.http.consul.kv.RecentStates;
 import muster.http.edge.Admission;
+import muster.http.edge.ApiException;
 import muster.http.edge.Limits;
 import muster.http.edge.Listener;
 import muster.http.edge.Port;
@@ -31,6 +35,7 @@ import muster.http.nomad.job.JobRoutes;
 import muster.http.nomad.node.NodePools;
 import muster.http.nomad.node.NodeRoutes;
 import muster.http.nomad.search.SearchRoutes;
+import muster.http.nomad.service.ServiceRoutes;
 import muster.http.nomad.variable.VariableRoutes;
 import muster.http.query.Queries;
 import muster.http.rpc.ClientProtocol;
@@ -39,9 +44,10 @@ import muster.http.rpc.Switchboard;
 import muster.http.watch.HttpCourier;
 import muster.http.watch.WatchRoutes;
 import muster.http.watch.Webhooks;
+import muster.protocol.agent.AgentApi;
 import muster.protocol.control.ControlPlane;
 
-/** A server's two HTTP ports: the API, and the one that clients dial. Both answer whether or not there is a leader. */
+/** A server's HTTP ports: the API, Consul's API, and the one that clients dial. All answer whether or not there is a leader. */
 public final class HttpServer implements AutoCloseable {
     /** Room for tens of thousands of clients, each with a few connections, and any number behind one address. */
     private static final Limits RPC_LIMITS = new Limits(0, 200_000);
@@ -54,6 +60,8 @@ public final class HttpServer implements AutoCloseable {
     private final Webhooks webhooks;
     private final Port http;
     private final Port rpc;
+    private final Port consul;
+    private final RecentStates recent;
     private final List<Listener> listeners = new ArrayList<>();
     private volatile HttpSettings settings;
 
@@ -66,13 +74,23 @@ public final class HttpServer implements AutoCloseable {
         Admission api = new Admission(settings.limits());
         http = new Port("http", api, api, new Traffic());
         rpc = new Port("rpc", new Admission(RPC_LIMITS), api, new Traffic());
+        consul = new Port("consul", new Admission(settings.consulLimits()), api, new Traffic());
+        recent = new RecentStates(control);
     }
 
-    /** Returns once both ports are open. Throws {@link BindFailure} if one cannot be, and leaves nothing running. */
+    /** Starts a server that has no agent beside it. */
     public static HttpServer start(HttpSettings settings, ControlPlane control) {
+        return start(
+                settings,
+                control,
+                call -> CompletableFuture.failedFuture(ApiException.notFound("this server runs no agent")));
+    }
+
+    /** Returns once all ports are open. Throws {@link BindFailure} if one cannot be, and leaves nothing running. */
+    public static HttpServer start(HttpSettings settings, ControlPlane control, AgentApi agent) {
         HttpServer server = new HttpServer(settings, control);
         try {
-            server.listen();
+            server.listen(agent);
         } catch (RuntimeException e) {
             server.close();
             throw e;
@@ -80,14 +98,20 @@ public final class HttpServer implements AutoCloseable {
         return server;
     }
 
-    private void listen() {
+    private void listen(AgentApi agent) {
         Switchboard switchboard = new Switchboard(timers);
         List<Route> api = apiRoutes(switchboard);
         listeners.add(new Listener(http, settings.http(), new RouteTable(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
         List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
         forClients.addAll(api);
+        ConsulApi consulApi = new ConsulApi(control, queries, recent);
+        forClients.addAll(consulApi.forwarded());
         listeners.add(new Listener(rpc, settings.rpc(), new RouteTable(forClients)));
+        InetSocketAddress consulAddress = settings.consul();
+        if (consulAddress != null) {
+            listeners.add(new Listener(consul, consulAddress, new RouteTable(consulApi.withAgent(agent))));
+        }
     }
 
     private List<Route> apiRoutes(Switchboard switchboard) {
@@ -101,11 +125,12 @@ public final class HttpServer implements AutoCloseable {
                         NodeRoutes.of(reads, writes),
                         NodePools.routes(reads, writes),
                         VariableRoutes.of(reads, writes),
+                        ServiceRoutes.of(reads),
                         SearchRoutes.of(reads),
                         AgentRoutes.of(control),
                         OperatorRoutes.of(control, reads, writes),
                         RelayRoutes.of(control, switchboard),
-                        WatchRoutes.of(reads, writes, queries),
+                        WatchRoutes.of(control, reads, writes, queries),
                         AuditRoutes.of(control, reads, queries.pool()),
                         List.of(
                                 new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
@@ -124,7 +149,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void measure(Meters meters) {
-        for (Port port : List.of(http, rpc)) {
+        for (Port port : List.of(http, rpc, consul)) {
             meters.gauge("nomad.http.connections", port.connections().connections(), "port", port.name());
             port.traffic()
                     .forEach((status, count) -> meters.counter(
@@ -145,10 +170,16 @@ public final class HttpServer implements AutoCloseable {
         return listeners.get(1).address();
     }
 
+    /** Only for a server that has a Consul port. */
+    public InetSocketAddress consulAddress() {
+        return listeners.get(2).address();
+    }
+
     /** Applies new limits and job settings. No connection is dropped, and the addresses stay as they are. */
     public void reload(HttpSettings changed) {
         settings = changed;
         http.connections().change(changed.limits());
+        consul.connections().change(changed.consulLimits());
     }
 
     @Override
@@ -157,6 +188,7 @@ public final class HttpServer implements AutoCloseable {
         listeners.forEach(Listener::close);
         listeners.clear();
         feed.close();
+        recent.close();
         queries.close();
         courier.close();
         timers.close();

@@ -2,6 +2,7 @@ package muster.http;
 
 import java.net.InetSocketAddress;
 import muster.http.edge.Limits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a server's ports are set up.
@@ -9,8 +10,27 @@ import muster.http.edge.Limits;
  * @param http where the API listens
  * @param rpc where clients dial
  * @param limits those of the API's port
+ * @param consul where Consul's API listens, if anywhere
  */
-public record HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
+public record HttpSettings(
+        InetSocketAddress http,
+        InetSocketAddress rpc,
+        Limits limits,
+        JobSettings jobs,
+        @Nullable InetSocketAddress consul) {
+    public HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
+        this(http, rpc, limits, jobs, null);
+    }
+
+    public HttpSettings withConsul(@Nullable InetSocketAddress address) {
+        return new HttpSettings(http, rpc, limits, jobs, address);
+    }
+
+    /** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */
+    Limits consulLimits() {
+        return new Limits((int) Math.min(Integer.MAX_VALUE, 2L * limits.connectionsPerClient()), limits.parked());
+    }
+
     public static HttpSettings at(InetSocketAddress http, InetSocketAddress rpc) {
         return new HttpSettings(http, rpc, Limits.DEFAULT, JobSettings.DEFAULT);
     }

@@ -69,7 +69,7 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
 
     private static Notice of(Entry entry, Topic topic, ObjectNode subject, boolean deleted) {
         String key = subject.path(topic == Topic.NODE_POOL ? "Name" : "ID").asText();
-        List<String> others = Stream.of("JobID", "DeploymentID")
+        List<String> others = Stream.of("JobID", "DeploymentID", "ServiceName")
                 .filter(subject::has)
                 .map(field -> subject.get(field).asText())
                 .toList();
@@ -94,6 +94,9 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
     private static String typeOf(Event<?> event, Topic topic, boolean deleted) {
         if (topic == Topic.NODE_POOL) {
             return deleted ? "NodePoolDeleted" : "NodePoolUpserted";
+        }
+        if (topic == Topic.SERVICE) {
+            return deleted ? "ServiceDeregistration" : "ServiceRegistration";
         }
         return TYPES.getOrDefault(event.getClass(), event.type());
     }

@@ -6,6 +6,7 @@ import muster.http.nomad.evaluation.EvaluationJson;
 import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodePools;
 import muster.http.nomad.node.NodeQueries;
+import muster.http.nomad.service.ServiceRoutes;
 import muster.http.query.Lookup;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.evaluation.Evaluation;
@@ -20,7 +21,8 @@ enum Topic {
     DEPLOYMENT("Deployment"),
     ALLOCATION("Allocation"),
     NODE("Node"),
-    NODE_POOL("NodePool");
+    NODE_POOL("NodePool"),
+    SERVICE("Service");
 
     private static final Lookup<Evaluation> EVALUATIONS =
             new Lookup<>(Table.EVALUATION, "eval", ClusterState::evaluation, EvaluationJson::write);
@@ -46,6 +48,7 @@ enum Topic {
             case ALLOCATION -> ALLOCATIONS;
             case NODE -> NodeQueries.ONE;
             case NODE_POOL -> POOLS;
+            case SERVICE -> ServiceRoutes.ONE;
         };
     }
 }

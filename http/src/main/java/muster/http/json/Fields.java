@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import muster.http.edge.ApiException;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,42 @@ public final class Fields {
             throw ApiException.badRequest("the body must be a JSON object");
         }
         return new Fields(body, "");
+    }
+
+    /** The objects of a body that is a list of them. */
+    public static List<Fields> listOf(JsonNode body) {
+        if (!isListOfObjects(body)) {
+            throw ApiException.badRequest("the body must be a JSON list of objects");
+        }
+        return elements(body, "");
+    }
+
+    public List<Fields> objects(String name) {
+        JsonNode value = typed(name, Fields::isListOfObjects, "a list of objects");
+        return value == null ? List.of() : elements(value, path + name);
+    }
+
+    private static boolean isListOfObjects(JsonNode value) {
+        return value.isArray() && value.valueStream().allMatch(JsonNode::isObject);
+    }
+
+    private static List<Fields> elements(JsonNode list, String path) {
+        return IntStream.range(0, list.size())
+                .mapToObj(at -> new Fields(list.get(at), "%s[%d].".formatted(path, at)))
+                .toList();
+    }
+
+    public List<String> names() {
+        return object.propertyStream().map(Map.Entry::getKey).toList();
+    }
+
+    /** The field's name from the top of the body. */
+    public String nameOf(String name) {
+        return path + name;
+    }
+
+    public ApiException invalid(String name, String expected) {
+        return ApiException.badRequest("%s must be %s".formatted(nameOf(name), expected));
     }
 
     public @Nullable JsonNode get(String name) {
@@ -105,14 +142,19 @@ public final class Fields {
 
     /** Refuses a field that asks for something Muster does not do. Its zero value asks for nothing. */
     public void refuse(String name, String reason) {
+        if (asksFor(name)) {
+            throw ApiException.badRequest("%s%s is not supported: %s".formatted(path, name, reason));
+        }
+    }
+
+    /** Whether the field is there with anything but its zero value. */
+    public boolean asksFor(String name) {
         JsonNode value = get(name);
         boolean zero = value == null
                 || (value.isContainerNode()
                         ? value.isEmpty()
                         : Set.of("", "0", "false").contains(value.asText()));
-        if (!zero) {
-            throw ApiException.badRequest("%s%s is not supported: %s".formatted(path, name, reason));
-        }
+        return !zero;
     }
 
     /** Refuses any field but the given ones. */
@@ -132,7 +174,7 @@ public final class Fields {
     private @Nullable JsonNode typed(String name, Predicate<JsonNode> fits, String expected) {
         JsonNode value = get(name);
         if (value != null && !fits.test(value)) {
-            throw ApiException.badRequest("%s%s must be %s".formatted(path, name, expected));
+            throw invalid(name, expected);
         }
         return value;
     }

@@ -48,7 +48,7 @@ public final class Reads {
     }
 
     public Route route(String pattern, Function<Request, Query> query) {
-        return Route.get(pattern, request -> answer(request, query.apply(request)))
+        return Route.get(pattern, request -> answer(request, query.apply(request), this::reply))
                 .taking("index", "wait", "at");
     }
 
@@ -73,7 +73,8 @@ public final class Reads {
         return request.resuming(control.read(Consistency.STALE));
     }
 
-    private CompletionStage<Reply> answer(Request request, Query query) {
+    /** Answers in whichever form is asked for. All but a stream are worded by {@code reply}. */
+    public CompletionStage<Reply> answer(Request request, Query query, Function<Result, Reply> reply) {
         Parameters parameters = request.parameters();
         long index = parameters.number("index", 0);
         Duration wait = waitOf(parameters);
@@ -84,7 +85,7 @@ public final class Reads {
             return view(request)
                     .thenCompose(now -> Moments.indexOf(parameters, now, control.history()))
                     .thenCompose(then -> queries.at(query, then))
-                    .thenApply(this::reply);
+                    .thenApply(reply);
         }
         if (request.wantsEventStream()) {
             long after = resumeAfter(request);
@@ -95,7 +96,7 @@ public final class Reads {
         }
         return view(request)
                 .thenCompose(fresh -> queries.await(request, query, index, wait))
-                .thenApply(this::reply);
+                .thenApply(reply);
     }
 
     public static long resumeAfter(Request request) {
@@ -112,7 +113,7 @@ public final class Reads {
     }
 
     /** A number with no unit is milliseconds. */
-    private static Duration waitOf(Parameters parameters) {
+    public static Duration waitOf(Parameters parameters) {
         String text = parameters.text("wait");
         Duration wait = Durations.parse(text.chars().allMatch(Character::isDigit) ? "0" + text + "ms" : text)
                 .filter(duration -> !duration.isNegative())

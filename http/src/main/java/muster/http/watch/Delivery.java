@@ -44,7 +44,7 @@ final class Delivery {
         long cursor = watch.deliveredIndex() == 0 ? Follower.FROM_CURRENT : watch.deliveredIndex();
         follower = tools.queries()
                 .subscriptions()
-                .follow(WatchJson.queryOf(watch.definition().target()), cursor);
+                .follow(WatchJson.queryOf(watch.definition().target(), tools.control()), cursor);
     }
 
     long definitionIndex() {

@@ -5,6 +5,9 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import muster.http.consul.ConsulWatches;
+import muster.http.consul.Vantage;
 import muster.http.edge.ApiException;
 import muster.http.json.Fields;
 import muster.http.json.Json;
@@ -16,6 +19,7 @@ import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodeQueries;
 import muster.http.query.Listing;
 import muster.http.query.Query;
+import muster.protocol.control.ControlPlane;
 import muster.protocol.job.JobId;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
@@ -25,7 +29,12 @@ import muster.protocol.watch.WatchTarget;
 
 /** A watch's definition, as it is put and read, and the query that it stands for. */
 final class WatchJson {
-    private static final List<String> TYPES = List.of("jobs", "clients", "job", "deployments", "allocations");
+    private static final List<String> TYPES = Stream.concat(
+                    Stream.of("jobs", "clients", "job", "deployments", "allocations"), ConsulWatches.TYPES.stream())
+            .toList();
+    private static final List<String> PARAMETERS = Stream.concat(
+                    Stream.of("Job", "Node"), ConsulWatches.FIELDS.stream())
+            .toList();
     private static final int LONGEST_TEXT = 2048;
     private static final int HIGHEST_PORT = 65_535;
 
@@ -36,25 +45,26 @@ final class WatchJson {
             body.refuse(field, "a watch that is defined through the API runs no program; give it a Webhook");
         }
         // The last six are what a GET adds, so that its answer can be put back.
-        body.allowOnly(
-                "Type",
-                "Job",
-                "Node",
-                "Webhook",
-                "Namespace",
-                "Name",
-                "CreateIndex",
-                "ModifyIndex",
-                "DeliveredIndex",
-                "LastError");
+        body.allowOnly(Stream.concat(
+                        PARAMETERS.stream(),
+                        Stream.of(
+                                "Type",
+                                "Webhook",
+                                "Namespace",
+                                "Name",
+                                "CreateIndex",
+                                "ModifyIndex",
+                                "DeliveredIndex",
+                                "LastError"))
+                .toArray(String[]::new));
         Namespaces.existing(body.text("Namespace"));
         for (String field : List.of("Job", "Node")) {
             requireShort(field, body.text(field));
         }
         WatchTarget target = target(body, namespace);
         ObjectNode understood = describe(target);
-        for (String field : List.of("Job", "Node")) {
-            if (!understood.has(field) && !body.text(field).isEmpty()) {
+        for (String field : PARAMETERS) {
+            if (!understood.has(field) && body.asksFor(field)) {
                 throw ApiException.badRequest(
                         "%s does not apply to this watch of type %s".formatted(field, body.text("Type")));
             }
@@ -65,6 +75,9 @@ final class WatchJson {
 
     private static WatchTarget target(Fields body, String namespace) {
         String type = body.requiredText("Type");
+        if (ConsulWatches.TYPES.contains(type)) {
+            return ConsulWatches.read(type, body);
+        }
         Supplier<JobId> job = () -> new JobId(namespace, body.requiredText("Job"));
         return switch (type) {
             case "jobs" -> new WatchTarget.AllJobs(namespace);
@@ -121,11 +134,17 @@ final class WatchJson {
     }
 
     private static ObjectNode describe(WatchTarget target) {
-        return meaningOf(target).definition();
+        return target instanceof WatchTarget.Discovery discovery
+                ? ConsulWatches.describe(discovery)
+                : meaningOf(target).definition();
     }
 
-    static Query queryOf(WatchTarget target) {
-        return meaningOf(target).query();
+    /** A named watch belongs to no node, so it sees every user event. */
+    static Query queryOf(WatchTarget target, ControlPlane control) {
+        return target instanceof WatchTarget.Discovery discovery
+                ? ConsulWatches.queryOf(
+                        discovery, new Vantage("", control.status().self().datacenter()))
+                : meaningOf(target).query();
     }
 
     private record Meaning(ObjectNode definition, Query query) {}

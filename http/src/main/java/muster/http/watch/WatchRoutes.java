@@ -19,6 +19,7 @@ import muster.http.query.Lookup;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
+import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
@@ -38,18 +39,20 @@ public final class WatchRoutes {
     private static final Pattern NAME = Pattern.compile("[\\w.:-]{1,128}");
     private static final int MOST_WATCHES = 10_000;
 
+    private final ControlPlane control;
     private final Reads reads;
     private final Writes writes;
     private final Queries queries;
 
-    private WatchRoutes(Reads reads, Writes writes, Queries queries) {
+    private WatchRoutes(ControlPlane control, Reads reads, Writes writes, Queries queries) {
+        this.control = control;
         this.reads = reads;
         this.writes = writes;
         this.queries = queries;
     }
 
-    public static List<Route> of(Reads reads, Writes writes, Queries queries) {
-        WatchRoutes routes = new WatchRoutes(reads, writes, queries);
+    public static List<Route> of(ControlPlane control, Reads reads, Writes writes, Queries queries) {
+        WatchRoutes routes = new WatchRoutes(control, reads, writes, queries);
         return List.of(
                 reads.list("/v1/watches", (request, listing) -> new All(listing)),
                 reads.route("/v1/watch/{name}", request -> ONE.of(request.path("name"))),
@@ -107,7 +110,7 @@ public final class WatchRoutes {
         Watch watch = writes.view().watches().get(name);
         return watch == null || !definition.answer().found()
                 ? Source.empty()
-                : reads.frames(WatchJson.queryOf(watch.definition().target()), after);
+                : reads.frames(WatchJson.queryOf(watch.definition().target(), control), after);
     }
 
     /** Changes with what a watch looks at, and not with its webhook or cursor. */

@@ -36,6 +36,10 @@ public record KvOperation(Verb verb, String key, @Sensitive Bytes value, long fl
             return this == GET_TREE || this == DELETE_TREE;
         }
 
+        public boolean writes() {
+            return !returnsValues() && this != CHECK_INDEX && this != CHECK_SESSION && this != CHECK_NOT_EXISTS;
+        }
+
         public boolean returnsValues() {
             return this == GET || this == GET_OR_EMPTY || this == GET_TREE;
         }

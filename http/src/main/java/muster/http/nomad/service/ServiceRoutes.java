@@ -1,0 +1,184 @@
+package muster.http.nomad.service;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import muster.http.edge.ApiException;
+import muster.http.edge.Parameters;
+import muster.http.edge.Route;
+import muster.http.json.Json;
+import muster.http.nomad.Namespaces;
+import muster.http.nomad.Reads;
+import muster.http.nomad.Stamps;
+import muster.http.query.Answer;
+import muster.http.query.Listing;
+import muster.http.query.Lookup;
+import muster.http.query.Query;
+import muster.protocol.allocation.Allocation;
+import muster.protocol.catalog.JobService;
+import muster.protocol.entity.Ids;
+import muster.protocol.job.JobId;
+import muster.protocol.row.Ranges;
+import muster.protocol.row.Row;
+import muster.protocol.row.Scope;
+import muster.protocol.row.Table;
+import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
+
+/** The services of jobs whose provider is Nomad. They are derived from allocations, so they can only be read. */
+public final class ServiceRoutes {
+    public static final Lookup<JobService> ONE = new Lookup<>(
+            Table.NOMAD_SERVICE,
+            "service",
+            (state, key) -> state.catalog().nomadServices().get(key),
+            ServiceRoutes::json);
+
+    private static final Pattern CHOICE = Pattern.compile("(\\d{1,9})\\|(.*)", Pattern.DOTALL);
+
+    private ServiceRoutes() {}
+
+    public static List<Route> of(Reads reads) {
+        return List.of(
+                reads.route("/v1/services", request -> new Names(Namespaces.of(request))),
+                reads.list(
+                                "/v1/service/{name*}",
+                                (request, listing) -> new Instances(
+                                        Namespaces.of(request),
+                                        request.path("name"),
+                                        choice(request.parameters()),
+                                        listing))
+                        .taking("choose"),
+                Route.delete("/v1/service/{name*}", request -> {
+                    throw new ApiException(
+                            409,
+                            "a service is registered for as long as its allocation runs: stop the allocation instead");
+                }),
+                reads.route("/v1/job/{job*}/services", request -> new OfJob(Namespaces.job(request))),
+                reads.route("/v1/allocation/{id}/services", request -> new OfAllocation(request.path("id"))));
+    }
+
+    private static ObjectNode json(ClusterState state, JobService instance) {
+        ObjectNode json = Json.object()
+                .put("ID", instance.service().id())
+                .put("ServiceName", instance.service().name())
+                .put("Namespace", instance.job().namespace())
+                .put("NodeID", instance.nodeId())
+                .put("Datacenter", instance.datacenter())
+                .put("JobID", instance.job().id())
+                .put("AllocID", instance.allocationId())
+                .put("Address", instance.service().address())
+                .put("Port", instance.service().port())
+                .set("Tags", Json.array(instance.service().tags(), TextNode::valueOf));
+        return json.setAll(Stamps.indexes(state.stamp(Table.NOMAD_SERVICE.row(instance.key()))));
+    }
+
+    private static @Nullable Choice choice(Parameters parameters) {
+        if (!parameters.has("choose")) {
+            return null;
+        }
+        Matcher choice = CHOICE.matcher(parameters.text("choose"));
+        if (!choice.matches()) {
+            throw parameters.invalid("choose", "a number and a key, as in 2|my-allocation");
+        }
+        return new Choice(Integer.parseInt(choice.group(1)), choice.group(2));
+    }
+
+    private static Stream<JobService> startingWith(ClusterState state, String prefix) {
+        return Ranges.startingWith(state.catalog().nomadServices(), prefix).values().stream();
+    }
+
+    /** Picks by rendezvous hashing, so that a caller keeps its instances while others come and go. */
+    private record Choice(int count, String key) {
+        Stream<JobService> from(Stream<JobService> instances) {
+            return instances
+                    .sorted(Comparator.comparing(instance ->
+                            Ids.derivedFrom(key + "|" + instance.service().id())))
+                    .limit(count);
+        }
+    }
+
+    private record Names(String namespace) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.NOMAD_SERVICE.startingWith(Row.compound(namespace, "")));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            SortedMap<String, SortedSet<String>> tags = new TreeMap<>();
+            startingWith(state, Row.compound(namespace, ""))
+                    .map(JobService::service)
+                    .forEach(service -> tags.computeIfAbsent(service.name(), name -> new TreeSet<>())
+                            .addAll(service.tags()));
+            ObjectNode json = Json.object()
+                    .put("Namespace", namespace)
+                    .set(
+                            "Services",
+                            Json.array(
+                                    tags.entrySet(),
+                                    service -> Json.object()
+                                            .put("ServiceName", service.getKey())
+                                            .set("Tags", Json.array(service.getValue(), TextNode::valueOf))));
+            return Answer.list(tags.isEmpty() ? Stream.empty() : Stream.of(json));
+        }
+    }
+
+    private record Instances(
+            String namespace, String name, @Nullable Choice choice, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.NOMAD_SERVICE.startingWith(JobService.keyPrefix(namespace, name)));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            Stream<JobService> matching = startingWith(state, JobService.keyPrefix(namespace, name) + listing.prefix())
+                    .filter(instance -> listing.filter().accepts(() -> json(state, instance)));
+            return listing.page(
+                    choice == null ? matching : choice.from(matching),
+                    Listing.Layout.<JobService>of(
+                            instance -> Listing.Position.of(instance.service().id()),
+                            instance -> json(state, instance)));
+        }
+    }
+
+    private record OfJob(JobId job) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB.row(job), Table.JOB_ALLOCATIONS.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return state.currentVersion(job) == null
+                    ? Answer.absent("job")
+                    : ofAllocations(state, state.allocationsOf(job).stream().map(Allocation::id));
+        }
+    }
+
+    private record OfAllocation(String id) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.ALLOCATION.row(id));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return state.allocation(id) == null ? Answer.absent("alloc") : ofAllocations(state, Stream.of(id));
+        }
+    }
+
+    private static Answer ofAllocations(ClusterState state, Stream<String> ids) {
+        return Answer.list(ids.flatMap(id -> state.catalog().byAllocation().getOrDefault(id, List.of()).stream())
+                .filter(instance -> !instance.inCatalog())
+                .map(instance -> json(state, instance)));
+    }
+}
