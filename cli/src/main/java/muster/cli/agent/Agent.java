@@ -31,16 +31,20 @@ final class Agent implements AutoCloseable {
         this.config = config;
     }
 
+    /** Fails before anything has started, rather than seconds into it. */
+    void checkPorts() {
+        config.listeners()
+                .forEach((key, address) -> Preflight.portProblem(address).ifPresent(problem -> {
+                    throw new CommandFailure("%s (%s)".formatted(problem, key));
+                }));
+    }
+
     /**
      * Returns without waiting for any role to be ready, so that Cassandra starts while the rest does.
      *
      * @param fatal told why, from another thread, if the agent cannot go on
      */
     void start(WorkFolder folder, Consumer<String> fatal) {
-        config.listeners()
-                .forEach((key, address) -> Preflight.portProblem(address).ifPresent(problem -> {
-                    throw new CommandFailure("%s (%s)".formatted(problem, key));
-                }));
         if (config.runsOwnJournal()) {
             JournalNode node = JournalNode.alone(folder.path().resolve("journal"), config.ownJournalPort());
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));

@@ -63,9 +63,13 @@ public final class AgentCommand implements Action {
         Consumer<String> say = config.get(Keys.LOG_JSON) ? log::info : terminal.out()::println;
         try (WorkFolder folder = WorkFolder.claim(config.get(Keys.DATA_DIR));
                 Agent agent = new Agent(config)) {
+            agent.checkPorts();
             say.accept(Banner.starting(config, folder));
+            Progress progress = new Progress(say);
+            Logging.expectOutage(config.runsOwnJournal());
             agent.start(folder, inbox::fail);
-            if (becomesReady(agent, inbox, new Progress(say))) {
+            if (becomesReady(agent, inbox, progress)) {
+                Logging.expectOutage(false);
                 say.accept(Banner.ready(config, flags.dev));
                 serve(agent, inbox);
             }

@@ -65,9 +65,11 @@ final class AllocLogsCommand extends ApiCommand {
         TaskLog.Start start = start();
         Lookup.Found found =
                 ofJob ? newestAllocation(Lookup.job(api, prefix)) : Lookup.byUuid(api, "allocation", prefix);
-        Route logs = Route.of("client", "fs", "logs", found.id()).with("task", task(found));
-        TaskLog out = new TaskLog(found.api(), logs.with("type", "stdout"), start, follow);
-        TaskLog err = new TaskLog(found.api(), logs.with("type", "stderr"), start, follow);
+        AllocationInfo allocation = found.api().get(found.route()).as(AllocationInfo.class);
+        Route logs = Route.of("client", "fs", "logs", found.id()).with("task", task(allocation.taskNames()));
+        boolean moreMayCome = follow && !allocation.hasEnded();
+        TaskLog out = new TaskLog(found.api(), logs.with("type", "stdout"), start, moreMayCome);
+        TaskLog err = new TaskLog(found.api(), logs.with("type", "stderr"), start, moreMayCome);
         if (follow && stdout == stderr) {
             copyBoth(out, err, terminal);
         } else {
@@ -112,9 +114,7 @@ final class AllocLogsCommand extends ApiCommand {
         return new Lookup.Found(newest.id(), job.api(), Route.of("allocation", newest.id()));
     }
 
-    private String task(Lookup.Found found) {
-        Set<String> tasks =
-                found.api().get(found.route()).as(AllocationInfo.class).taskNames();
+    private String task(Set<String> tasks) {
         String named = taskFlag.isEmpty() ? taskWord : taskFlag;
         if (named.isEmpty() && tasks.size() == 1) {
             return tasks.iterator().next();

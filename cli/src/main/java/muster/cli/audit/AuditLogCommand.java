@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
 final class AuditLogCommand extends ApiCommand {
     private static final int PAGE = 500;
     private static final Duration POLL = Duration.ofMillis(500);
-    private static final String LINE = "%-7s %-25s %-12s %-7s %-42s %s%n";
+    private static final String LINE = "%-7s %-25s %-18s %-7s %-42s %s%n";
 
     @Option(names = "-entity", paramLabel = "ENTITY", description = "Such as job/NAMESPACE/ID, node/ID or watch/NAME.")
     String entity = "";

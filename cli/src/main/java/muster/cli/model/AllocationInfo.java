@@ -61,6 +61,10 @@ public record AllocationInfo(
                 : allocatedResources.tasks().keySet();
     }
 
+    public boolean hasEnded() {
+        return clientStatus.equals("complete") || clientStatus.equals("failed");
+    }
+
     public boolean holdsResources() {
         return desiredStatus.equals("run") && (clientStatus.equals("pending") || clientStatus.equals("running"));
     }

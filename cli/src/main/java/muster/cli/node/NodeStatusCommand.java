@@ -1,6 +1,9 @@
 package muster.cli.node;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.cli.api.Api;
@@ -53,15 +56,17 @@ final class NodeStatusCommand extends ReadCommand {
                         report));
     }
 
+    /** An agent that is also a server describes only the server, whose name its node shares. */
     private static String ownNode(Api api) {
-        String id = api.get(Route.of("agent", "self"))
-                .json()
-                .at("/stats/client/node_id")
-                .asText("");
-        if (id.isEmpty()) {
-            throw new CommandFailure("this agent is not a client, so -self names no node");
-        }
-        return id;
+        JsonNode agent = api.get(Route.of("agent", "self")).json();
+        return Optional.of(agent.at("/stats/client/node_id").asText(""))
+                .filter(id -> !id.isEmpty())
+                .or(() -> api.get(Route.of("nodes")).asList(NodeInfo.class).stream()
+                        .filter(node ->
+                                node.name().equals(agent.at("/config/NodeName").asText()))
+                        .max(Comparator.comparing(node -> node.status().equals("ready")))
+                        .map(NodeInfo::id))
+                .orElseThrow(() -> new CommandFailure("this agent is not a client, so -self names no node"));
     }
 
     private void list(List<NodeInfo> nodes, Report report) {

@@ -21,8 +21,16 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final String APPENDER = "console";
 
     /** They report every reconnection and gossip step; Muster says what those mean in its own words. */
-    private static final List<String> CHATTY =
-            List.of("com.datastax", "org.apache.pekko.remote", "org.apache.pekko.cluster", "org.apache.pekko.stream");
+    private static final List<String> CHATTY = List.of(
+            "com.datastax",
+            "io.netty",
+            "org.apache.pekko.remote",
+            "org.apache.pekko.cluster",
+            "org.apache.pekko.stream");
+
+    /** Those that warn of a journal or a server that does not answer. */
+    static final List<String> IMPATIENT =
+            List.of("muster.actors.membership.JournalHealth", "muster.client.servers.Caller");
 
     @Override
     public ExecutionStatus configure(LoggerContext logback) {
@@ -48,6 +56,12 @@ public final class Logging extends ContextAwareBase implements Configurator {
             console.setEncoder(encoder(logback, json));
             setLevels(logback, level);
         }
+    }
+
+    /** While an agent's own journal starts, its being out of reach is no news. */
+    public static void expectOutage(boolean expected) {
+        LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
+        IMPATIENT.forEach(name -> logback.getLogger(name).setLevel(expected ? Level.ERROR : null));
     }
 
     /** Libraries stay a step or two quieter than Muster. */

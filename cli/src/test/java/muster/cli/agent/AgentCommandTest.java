@@ -64,10 +64,9 @@ class AgentCommandTest {
     @Test
     void aPortInUseIsNamedWithItsKey() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                WorkFolder data = WorkFolder.claim(Optional.of(folder));
                 Agent agent = new Agent(client("ports { http = %d }".formatted(taken.getLocalPort()))
                         .load())) {
-            assertThatThrownBy(() -> agent.start(data, why -> {}))
+            assertThatThrownBy(agent::checkPorts)
                     .hasMessage(
                             "cannot listen on 127.0.0.1:%d: address already in use (ports.http)", taken.getLocalPort());
         }

@@ -57,6 +57,13 @@ class AllocCommandsTest {
     }
 
     @Test
+    void anAllocationThatHasEndedIsNotWaitedFor() {
+        agent.on(LOGS, FakeAgent.Answer.text(200, "")).run("alloc", "logs", "-f", "-stdout", ID);
+
+        assertThat(agent.last(LOGS).parameter("follow")).isEqualTo("false");
+    }
+
+    @Test
     void anUnknownTaskIsAnsweredWithTheRealOnes() {
         assertThat(agent.run("alloc", "logs", ID, "mian").err()).contains("tasks: main");
     }

@@ -19,6 +19,15 @@ class NodeStatusTest {
     final FakeAgent agent = new FakeAgent();
 
     @Test
+    void selfFindsTheNodeOfAnAgentThatIsAlsoAServer() {
+        agent.on("GET /v1/agent/self", "{'config': {'NodeName': 'worker'}}")
+                .on("GET /v1/nodes", "[{'ID': 'cd34', 'Name': 'worker', 'Status': 'down'}, " + NODE + "]")
+                .on("GET /v1/node/ab12", NODE);
+
+        assertThat(agent.run("node", "status", "-self", "-json").out()).contains("ab12");
+    }
+
+    @Test
     void countsOnlyLiveAllocationsAgainstWhatIsNotReserved() {
         agent.on("GET /v1/nodes", "[" + NODE + "]")
                 .on("GET /v1/node/ab12", NODE)
