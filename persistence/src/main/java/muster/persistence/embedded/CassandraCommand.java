@@ -26,36 +26,6 @@ public final class CassandraCommand {
             "-Dcassandra-foreground=yes",
             "-Dcassandra.shutdown_announce_in_ms=0");
 
-    private static final String YAML = """
-            # Written at every start: edits are lost.
-            cluster_name: muster
-            partitioner: org.apache.cassandra.dht.Murmur3Partitioner
-            endpoint_snitch: SimpleSnitch
-            num_tokens: 1
-            initial_token: "%d"
-            auto_bootstrap: false
-            listen_address: "%s"
-            rpc_address: "%2$s"
-            native_transport_port: %d
-            storage_port: %d
-            seed_provider:
-              - class_name: org.apache.cassandra.locator.SimpleSeedProvider
-                parameters:
-                  - seeds: "%s"
-            # The default acknowledges a write before it is on disk.
-            commitlog_sync: batch
-            commit_failure_policy: die
-            disk_failure_policy: die
-            paxos_variant: v2
-            auto_snapshot: false
-            user_defined_functions_enabled: false
-            key_cache_size: 0MiB
-            memtable_heap_space: 64MiB
-            commitlog_total_space: 256MiB
-            concurrent_reads: 4
-            concurrent_writes: 4
-            """;
-
     private CassandraCommand() {}
 
     /**
@@ -93,22 +63,53 @@ public final class CassandraCommand {
     }
 
     private static Path writeConfiguration(JournalNode node) {
+        Path file = node.dataDir().resolve("cassandra.yaml");
+        try {
+            return Files.writeString(file, yaml(node));
+        } catch (IOException e) {
+            throw new JournalStartException("journal: cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+        }
+    }
+
+    private static String yaml(JournalNode node) {
         String seeds = node.ring().stream()
                 .map(peer -> JournalNode.hostAndPort(peer, node.storagePort()))
                 .collect(Collectors.joining(","));
-        String yaml = String.format(
+        return String.format(
                 Locale.ROOT,
-                YAML,
+                """
+            # Written at every start: edits are lost.
+            cluster_name: muster
+            partitioner: org.apache.cassandra.dht.Murmur3Partitioner
+            endpoint_snitch: SimpleSnitch
+            num_tokens: 1
+            initial_token: "%d"
+            auto_bootstrap: false
+            listen_address: "%s"
+            rpc_address: "%2$s"
+            native_transport_port: %d
+            storage_port: %d
+            seed_provider:
+              - class_name: org.apache.cassandra.locator.SimpleSeedProvider
+                parameters:
+                  - seeds: "%s"
+            # The default acknowledges a write before it is on disk.
+            commitlog_sync: batch
+            commit_failure_policy: die
+            disk_failure_policy: die
+            paxos_variant: v2
+            auto_snapshot: false
+            user_defined_functions_enabled: false
+            key_cache_size: 0MiB
+            memtable_heap_space: 64MiB
+            commitlog_total_space: 256MiB
+            concurrent_reads: 4
+            concurrent_writes: 4
+            """,
                 node.token(),
                 node.address().getHostAddress(),
                 node.port(),
                 node.storagePort(),
                 seeds);
-        Path file = node.dataDir().resolve("cassandra.yaml");
-        try {
-            return Files.writeString(file, yaml);
-        } catch (IOException e) {
-            throw new JournalStartException("journal: cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
-        }
     }
 }
