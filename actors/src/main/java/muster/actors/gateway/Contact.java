@@ -102,7 +102,7 @@ public final class Contact {
         return new ClusterStatus(
                 self,
                 leader == null ? null : leader.leader(),
-                word == null ? Duration.ZERO : Duration.ofMillis(silence()),
+                word == null || word.status().leader().equals(self) ? Duration.ZERO : Duration.ofMillis(silence()),
                 List.copyOf(members.values()),
                 journalProblem());
     }

@@ -42,6 +42,7 @@ public final class HeartbeatTimers {
         long deadline;
         long verdict;
         long verdictAt;
+        boolean unheardSinceFailover;
     }
 
     private record Inquiry(long round, long at, List<String> nodeIds, Set<String> awaited) {}
@@ -57,6 +58,7 @@ public final class HeartbeatTimers {
     private double ration = FREE_VERDICTS;
     private long rationedAt = Ticker.NEVER;
     private int withheld;
+    private long renewedUntil = Ticker.NEVER;
 
     public HeartbeatTimers(HeartbeatSettings settings, LongSupplier serials) {
         this.settings = settings;
@@ -66,7 +68,11 @@ public final class HeartbeatTimers {
     /** Begins with the nodes that a new leader finds ready. */
     public void open(ClusterState state, long now) {
         state.nodes().entities().keySet().forEach(nodeId -> follow(state, nodeId, now));
-        renew(settings.failoverDeadline(fleet), now);
+        renew(now);
+        for (Timer timer : timers.values()) {
+            timer.unheardSinceFailover = true;
+            extend(timer, now + settings.failoverDeadline(fleet).toMillis());
+        }
     }
 
     /** To be called when a node's row changes. Only ready nodes are timed. */
@@ -91,18 +97,20 @@ public final class HeartbeatTimers {
         Timer timer = timers.get(nodeId);
         if (timer != null && at > timer.heardAt) {
             timer.heardAt = at;
-            extend(timer, at + settings.deadline(fleet).toMillis());
+            if (timer.unheardSinceFailover) {
+                // From here on the normal deadline applies, though it may be the earlier one.
+                timer.unheardSinceFailover = false;
+                timer.deadline = Ticker.NEVER;
+            }
+            extend(timer, Math.max(renewedUntil, at + settings.deadline(fleet).toMillis()));
         }
     }
 
     /** Gives every node a whole deadline again, since the leader may have been unable to hear it. */
     public void renew(long now) {
-        renew(settings.deadline(fleet), now);
-    }
-
-    private void renew(Duration deadline, long now) {
         inquiry = null;
-        timers.values().forEach(timer -> extend(timer, now + deadline.toMillis()));
+        renewedUntil = now + settings.deadline(fleet).toMillis();
+        timers.values().forEach(timer -> extend(timer, renewedUntil));
     }
 
     private void extend(Timer timer, long deadline) {

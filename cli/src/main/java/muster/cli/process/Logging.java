@@ -32,6 +32,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
     static final List<String> IMPATIENT =
             List.of("muster.actors.membership.JournalHealth", "muster.client.servers.Caller");
 
+    /** They call routine things errors: a retry during a failover, a machine with only a loopback interface. */
+    private static final List<String> ALARMIST =
+            List.of("org.apache.pekko.cluster.sharding.DDataShardCoordinator", "io.netty.util.internal.MacAddressUtil");
+
     @Override
     public ExecutionStatus configure(LoggerContext logback) {
         if (System.getProperty("logback.configurationFile") != null) {
@@ -75,6 +79,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         boolean quiet = chosen == LogLevel.INFO || chosen == LogLevel.WARN;
         logback.getLogger("muster").setLevel(own);
         logback.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(libraries);
+        ALARMIST.forEach(name -> logback.getLogger(name).setLevel(quiet ? Level.OFF : libraries));
         CHATTY.forEach(name -> logback.getLogger(name).setLevel(quiet ? Level.ERROR : libraries));
     }
 

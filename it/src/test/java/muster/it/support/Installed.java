@@ -1,0 +1,68 @@
+package muster.it.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
+
+/** The jars of this build, laid out with the launcher as an installation is. */
+public final class Installed {
+    public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+    public static final Path LAUNCHER = install();
+
+    private Installed() {}
+
+    private static Path install() {
+        try {
+            Path home = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "muster home ");
+            link(CHECKOUT.resolve("cli/target/lib"), home.resolve("lib"));
+            link(CHECKOUT.resolve("persistence/cassandra/target/lib"), home.resolve("lib/cassandra"));
+            Path launcher = Files.createDirectories(home.resolve("bin")).resolve("muster");
+            Files.copy(CHECKOUT.resolve("bin/muster"), launcher, StandardCopyOption.COPY_ATTRIBUTES);
+            archiveClasses(home);
+            return launcher;
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot install the build: run these tests with mvn verify", e);
+        }
+    }
+
+    private static void link(Path from, Path to) throws IOException {
+        Files.createDirectories(to);
+        try (Stream<Path> files = Files.list(from)) {
+            for (Path jar : files.filter(Files::isRegularFile).toList()) {
+                Files.createLink(to.resolve(jar.getFileName()), jar);
+            }
+        }
+    }
+
+    /** As the launcher does after a build. The tests start some forty JVMs. */
+    private static void archiveClasses(Path home) throws IOException {
+        new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:ArchiveClassesAtExit=" + home.resolve("classes.jsa"),
+                        "-cp",
+                        home.resolve("lib") + "/*",
+                        "muster.cli.Rehearsal",
+                        home.resolve("rehearsal").toString(),
+                        CHECKOUT.resolve("conf/jobs/hello.nomad.hcl").toString())
+                .redirectErrorStream(true)
+                .redirectOutput(home.resolve("rehearsal.log").toFile())
+                .start()
+                .onExit()
+                .join();
+    }
+
+    /** A new folder under {@code target}, where logs can be read after a failure. */
+    public static Path scratch(String name) {
+        try {
+            return Files.createTempDirectory(
+                    Files.createDirectories(Path.of("target/runs").toAbsolutePath()), name + "-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
