@@ -52,6 +52,12 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
     </dependency>
+    <dependency>
+      <groupId>muster</groupId>
+      <artifactId>muster-protocol</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- target/lib is the whole class path of the muster command. -->

@@ -13,6 +13,7 @@ import muster.cli.eval.EvalCommands;
 import muster.cli.job.JobCommands;
 import muster.cli.journal.JournalCommand;
 import muster.cli.node.NodeCommands;
+import muster.cli.operator.ReloadCommand;
 import muster.cli.operator.ServerCommands;
 import muster.cli.operator.SystemCommands;
 import muster.cli.variable.VarCommands;
@@ -41,6 +42,7 @@ final class Commands {
             Map.entry("job", JobCommands.class),
             Map.entry("journal", JournalCommand.class),
             Map.entry("node", NodeCommands.class),
+            Map.entry("reload", ReloadCommand.class),
             Map.entry("server", ServerCommands.class),
             Map.entry("system", SystemCommands.class),
             Map.entry("var", VarCommands.class),

@@ -8,8 +8,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +19,9 @@ import muster.client.api.AgentRoutes;
 import muster.client.api.AllocationStats;
 import muster.client.api.Metrics;
 import muster.client.api.NodeApi;
+import muster.client.discovery.LocalClient;
+import muster.client.discovery.LocalJobService;
+import muster.client.discovery.run.ThreadedAgenda;
 import muster.client.driver.Driver;
 import muster.client.driver.Drivers;
 import muster.client.driver.rawexec.RawExecDriver;
@@ -30,6 +31,7 @@ import muster.client.node.HostStats;
 import muster.client.node.NodeDescription;
 import muster.client.os.ExitWatcher;
 import muster.client.os.Folders;
+import muster.client.os.Parts;
 import muster.client.os.Sweeper;
 import muster.client.servers.Contact;
 import muster.client.servers.ServerList;
@@ -40,12 +42,9 @@ import muster.client.task.Loop;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The node agent: it describes this machine to the servers, and runs the tasks that they place on it. */
 public final class ClientAgent implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(ClientAgent.class);
     private static final Duration SILENCE_CHECK = Duration.ofSeconds(1);
     private static final List<String> WITHHELD_VARIABLES = List.of(
             "NOMAD_TOKEN",
@@ -59,9 +58,10 @@ public final class ClientAgent implements AutoCloseable {
             "AWS_SESSION_TOKEN",
             "GOOGLE_APPLICATION_CREDENTIALS");
 
-    private final Deque<AutoCloseable> parts;
+    private final Parts parts;
     private final ServerList servers = new ServerList();
     private final Instant started = Instant.now();
+    private final NodeCredentials credentials;
     private final Uplink uplink;
     private final Loop loop;
     private final Allocations allocations;
@@ -77,11 +77,11 @@ public final class ClientAgent implements AutoCloseable {
         if (!System.getProperty("os.name").equals("Linux")) {
             throw new IOException("a client runs only on Linux, and this is " + System.getProperty("os.name"));
         }
-        Deque<AutoCloseable> parts = new ArrayDeque<>();
+        Parts parts = new Parts();
         try {
             return new ClientAgent(settings, parts);
         } catch (FileSystemException e) {
-            closeAll(parts);
+            parts.close();
             throw new IOException(
                     "cannot use %s: %s"
                             .formatted(
@@ -90,31 +90,32 @@ public final class ClientAgent implements AutoCloseable {
                                             e.getReason(), e.getClass().getSimpleName())),
                     e);
         } catch (IOException | RuntimeException e) {
-            closeAll(parts);
+            parts.close();
             throw e;
         }
     }
 
-    private ClientAgent(ClientSettings settings, Deque<AutoCloseable> parts) throws IOException {
+    private ClientAgent(ClientSettings settings, Parts parts) throws IOException {
         this.parts = parts;
         servers.configure(settings.servers());
-        StateFolder state = own(parts, new StateFolder(settings.stateDir()));
+        StateFolder state = parts.own(new StateFolder(settings.stateDir()));
         Path allocRoot = Folders.create(settings.allocDir(), Folders.CROSSABLE).toRealPath();
-        NodeCredentials credentials = state.credentials();
+        credentials = state.credentials();
         InetSocketAddress bind = settings.httpBind();
-        http = bind == null ? null : own(parts, new AgentHttp(bind));
+        http = bind == null ? null : parts.own(new AgentHttp(bind, "ports.http"));
 
-        ExitWatcher exits = own(parts, new ExitWatcher());
-        Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, own(parts, new Sweeper()));
+        ExitWatcher exits = parts.own(new ExitWatcher());
+        Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, parts.own(new Sweeper()));
         Drivers drivers = new Drivers(List.of(rawExec), settings::allowsDriver);
         uplink = new Uplink(servers, credentials);
         NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings, drivers.health());
         node = new NodeDescription(
                 fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
-        LogCollector logs = own(parts, new LogCollector(exits));
-        loop = own(parts, new Loop());
+        LogCollector logs = parts.own(new LogCollector(exits));
+        loop = parts.own(new Loop());
         Host host = new Host(
                 loop,
+                parts.own(new ThreadedAgenda()),
                 drivers,
                 logs,
                 node,
@@ -122,13 +123,13 @@ public final class ClientAgent implements AutoCloseable {
                 inherited(settings),
                 settings.maxKillTimeout(),
                 new CompletableFuture<>());
-        allocations = own(parts, new Allocations(host, state.allocations(), allocRoot, settings.gc(), uplink::report));
+        allocations = parts.own(new Allocations(host, state.allocations(), allocRoot, settings.gc(), uplink::report));
         allocations.restore();
 
         HostStats load = new HostStats(allocRoot, fingerprint.total().cpuMhz());
         AllocationStats usage = new AllocationStats(fingerprint);
         NodeApi api = new NodeApi(node, allocations, load, usage);
-        registered = own(parts, uplink).start(node, allocations, api);
+        registered = parts.own(uplink).start(node, allocations, api);
         if (http != null) {
             http.serve(new AgentHttp.Routes(
                     api,
@@ -136,11 +137,6 @@ public final class ClientAgent implements AutoCloseable {
                     new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics())));
         }
         loop.after(SILENCE_CHECK, this::checkSilence);
-    }
-
-    private static <T extends AutoCloseable> T own(Deque<AutoCloseable> parts, T part) {
-        parts.push(part);
-        return part;
     }
 
     private static Map<String, String> inherited(ClientSettings settings) {
@@ -167,6 +163,19 @@ public final class ClientAgent implements AutoCloseable {
         return registered.copy();
     }
 
+    /** What the same agent's service discovery needs of this client. */
+    public LocalClient forDiscovery() {
+        return new LocalClient(credentials, servers, this::consulServices);
+    }
+
+    private List<LocalJobService> consulServices() {
+        return allocations.list().stream()
+                .flatMap(allocation -> allocation.services().stream())
+                .filter(each -> each.provider().equals("consul"))
+                .map(each -> new LocalJobService(each.service(), each.checks()))
+                .toList();
+    }
+
     /** Where the agent's own HTTP port is, if it has one. */
     public Optional<InetSocketAddress> httpAddress() {
         return Optional.ofNullable(http).map(AgentHttp::address);
@@ -186,16 +195,6 @@ public final class ClientAgent implements AutoCloseable {
     /** Leaves the tasks running, for the next agent to find. */
     @Override
     public synchronized void close() {
-        closeAll(parts);
-    }
-
-    private static void closeAll(Deque<AutoCloseable> parts) {
-        while (!parts.isEmpty()) {
-            try {
-                parts.pop().close();
-            } catch (Exception e) {
-                LOG.warn("A part of the client did not close cleanly", e);
-            }
-        }
+        parts.close();
     }
 }

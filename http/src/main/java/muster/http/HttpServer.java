@@ -38,6 +38,7 @@ import muster.http.nomad.search.SearchRoutes;
 import muster.http.nomad.service.ServiceRoutes;
 import muster.http.nomad.variable.VariableRoutes;
 import muster.http.query.Queries;
+import muster.http.rpc.AgentProtocol;
 import muster.http.rpc.ClientProtocol;
 import muster.http.rpc.RelayRoutes;
 import muster.http.rpc.Switchboard;
@@ -104,6 +105,7 @@ public final class HttpServer implements AutoCloseable {
         listeners.add(new Listener(http, settings.http(), new RouteTable(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
         List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
+        forClients.addAll(new AgentProtocol(control, queries, timers).routes());
         forClients.addAll(api);
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(consulApi.forwarded());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -14,9 +15,12 @@ import muster.cli.config.Reload;
 import muster.cli.process.Logging;
 import muster.cli.process.WorkFolder;
 import muster.cli.terminal.CommandFailure;
+import muster.client.discovery.LocalClient;
+import muster.client.discovery.Reloader;
 import muster.hcl.source.HclException;
 import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.Preflight;
+import muster.protocol.agent.AgentApi;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,17 +48,24 @@ final class Agent implements AutoCloseable {
      *
      * @param fatal told why, from another thread, if the agent cannot go on
      */
-    void start(WorkFolder folder, Consumer<String> fatal) {
+    void start(WorkFolder folder, Consumer<String> fatal, Reloader reloader) {
         if (config.runsOwnJournal()) {
             JournalNode node = JournalNode.alone(folder.path().resolve("journal"), config.ownJournalPort());
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
         }
+        CompletableFuture<AgentApi> local = new CompletableFuture<>();
         if (config.isServer()) {
-            roles.add(ServerRole.start(config));
+            roles.add(ServerRole.start(config, call -> local.thenCompose(api -> api.serve(call))));
         }
+        LocalClient localClient = null;
         if (config.isClient()) {
-            roles.add(ClientRole.start(config, folder.path()));
+            ClientRole client = ClientRole.start(config, folder.path());
+            roles.add(client);
+            localClient = client.forDiscovery();
         }
+        DiscoveryRole discovery = DiscoveryRole.start(config, folder.path(), localClient, reloader, List.copyOf(roles));
+        roles.add(discovery);
+        local.complete(discovery.agent().api());
     }
 
     AgentConfig config() {
@@ -76,8 +87,8 @@ final class Agent implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** Applies what changed and can. A configuration that would not start an agent changes nothing. */
-    void reload(Supplier<AgentConfig> reread) {
+    /** Applies what changed and can. A configuration that would not start an agent changes nothing, and the result says why. */
+    Optional<String> reload(Supplier<AgentConfig> reread) {
         try {
             AgentConfig wanted = reread.get();
             Reload reload = Reload.between(config.values(), wanted.values());
@@ -87,15 +98,18 @@ final class Agent implements AutoCloseable {
             config = config.with(reload.running(), wanted.warnings());
             if (!reload.applied().isEmpty()) {
                 Logging.apply(config.get(Keys.LOG_LEVEL), config.get(Keys.LOG_JSON));
-                roles.forEach(role -> role.reload(config));
             }
+            // Even if the files are as before, since the API may have removed a service that they define.
+            roles.forEach(role -> role.reload(config));
             reload.needingRestart()
                     .forEach(key -> log.warn("The change to \"{}\" takes effect only after a restart", key));
             log.info(
                     "Reloaded the configuration: {}",
                     reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
+            return Optional.empty();
         } catch (CommandFailure | HclException | IllegalArgumentException e) {
             log.error("Refused the new configuration, and kept the old: {}", e.getMessage());
+            return Optional.of(String.valueOf(e.getMessage()));
         }
     }
 

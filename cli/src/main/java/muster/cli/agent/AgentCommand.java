@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import muster.cli.config.AgentConfig;
 import muster.cli.config.Keys;
@@ -56,7 +57,7 @@ public final class AgentCommand implements Action {
             return 0;
         }
         Inbox inbox = listen(terminal);
-        AgentConfig config = flags.load();
+        AgentConfig config = flags.load().yieldingConsulPort();
         Logging.apply(config.get(Keys.LOG_LEVEL), config.get(Keys.LOG_JSON));
         Logger log = LoggerFactory.getLogger(Agent.class);
         config.warnings().forEach(log::warn);
@@ -67,7 +68,7 @@ public final class AgentCommand implements Action {
             say.accept(Banner.starting(config, folder));
             Progress progress = new Progress(say);
             Logging.expectOutage(config.runsOwnJournal());
-            agent.start(folder, inbox::fail);
+            agent.start(folder, inbox::fail, inbox::reloadAndTell);
             if (becomesReady(agent, inbox, progress)) {
                 Logging.expectOutage(false);
                 say.accept(Banner.ready(config, flags.dev));
@@ -81,7 +82,7 @@ public final class AgentCommand implements Action {
     private boolean becomesReady(Agent agent, Inbox inbox, Progress progress) {
         for (Optional<String> awaited = agent.awaited(); awaited.isPresent(); awaited = agent.awaited()) {
             progress.waitingFor(awaited.get());
-            if (!carriesOn(agent, inbox.next(WHILE_STARTING))) {
+            if (!carriesOn(agent, inbox, WHILE_STARTING)) {
                 return false;
             }
         }
@@ -91,13 +92,15 @@ public final class AgentCommand implements Action {
     private void serve(Agent agent, Inbox inbox) {
         boolean running = true;
         while (running) {
-            running = carriesOn(agent, inbox.next(WHILE_RUNNING));
+            running = carriesOn(agent, inbox, WHILE_RUNNING);
         }
     }
 
-    private boolean carriesOn(Agent agent, Inbox.Request request) {
+    private boolean carriesOn(Agent agent, Inbox inbox, Duration wait) {
+        Inbox.Request request = inbox.next(wait);
         if (request == Inbox.Request.RELOAD) {
-            agent.reload(flags::load);
+            CompletableFuture<Optional<String>> listeners = inbox.takeListeners();
+            listeners.complete(agent.reload(flags::load));
         }
         return request != Inbox.Request.STOP;
     }

@@ -21,13 +21,19 @@ import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 import picocli.CommandLine.Option;
 
-/** The flags of {@code muster agent}. All but {@code -config} and {@code -dev} stand for a key, and win over files. */
+/** The flags of {@code muster agent}. All but the files and {@code -dev} stand for a key, and win over files. */
 final class AgentFlags {
     @Option(
             names = "-config",
             paramLabel = "PATH",
             description = "A file or folder, HCL or JSON. Repeatable; later ones win.")
     List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "-consul-config",
+            paramLabel = "PATH",
+            description = "A Consul agent's file or folder: its watches, services and checks load. Repeatable.")
+    List<Path> consulFiles = new ArrayList<>();
 
     @Option(
             names = "-dev",
@@ -128,7 +134,8 @@ final class AgentFlags {
         List<String> warnings = new ArrayList<>();
         List<Source> sources = new ArrayList<>(dev ? List.of(Source.of("-dev", DEV)) : List.of());
         sources.addAll(ConfigFiles.read(files, warnings::add));
-        ConfigReader.Result read = ConfigReader.read(Configuration.EMPTY, sources);
+        ConfigReader.Result read =
+                ConfigReader.read(Configuration.EMPTY, sources, ConfigFiles.read(consulFiles, warnings::add));
         warnings.addAll(read.warnings());
         Configuration merged = read.configuration();
         for (Given flag : given()) {

@@ -3,6 +3,7 @@ package muster.cli.agent;
 import java.util.List;
 import java.util.stream.Collectors;
 import muster.cli.config.AgentConfig;
+import muster.cli.config.DiscoveryPorts;
 import muster.cli.config.Endpoint;
 import muster.cli.config.Keys;
 import muster.cli.process.WorkFolder;
@@ -37,7 +38,9 @@ final class Banner {
                 .field("Role", config.isServer() ? (config.isClient() ? "server and client" : "server") : "client")
                 .field("Region", config.get(Keys.REGION))
                 .field("Datacenter", config.get(Keys.DATACENTER))
-                .field("HTTP", config.http().advertised());
+                .field("HTTP", config.http().advertised())
+                .field("Consul API", DiscoveryPorts.describe(config.discovery().consul()))
+                .field("DNS", DiscoveryPorts.describe(config.discovery().dns()));
         if (!config.isServer()) {
             return table.field("Servers", joined(config.servers()));
         }

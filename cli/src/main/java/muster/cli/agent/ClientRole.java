@@ -8,6 +8,7 @@ import muster.cli.config.ClientConfig;
 import muster.cli.config.Keys;
 import muster.cli.terminal.CommandFailure;
 import muster.client.ClientAgent;
+import muster.client.discovery.LocalClient;
 
 /** The client, which runs tasks. */
 final class ClientRole implements Role {
@@ -30,6 +31,10 @@ final class ClientRole implements Role {
         } catch (IOException | IllegalArgumentException e) {
             throw new CommandFailure("client: " + e.getMessage(), e);
         }
+    }
+
+    LocalClient forDiscovery() {
+        return client.forDiscovery();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package muster.cli.agent;
 
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import muster.cli.terminal.CommandFailure;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What the world asks of a running agent. Requests merge, so a storm of signals queues nothing. */
 final class Inbox {
     private boolean reload;
+    private CompletableFuture<Optional<String>> nextOutcome = new CompletableFuture<>();
     private boolean stop;
     private @Nullable String failure;
 
@@ -20,6 +23,19 @@ final class Inbox {
     synchronized void reload() {
         reload = true;
         notifyAll();
+    }
+
+    /** For a caller that waits to hear why the reload was refused, if it was. */
+    synchronized CompletableFuture<Optional<String>> reloadAndTell() {
+        reload();
+        return nextOutcome;
+    }
+
+    /** Taken before the files are read, so that nobody hears of a reload that began before they asked. */
+    synchronized CompletableFuture<Optional<String>> takeListeners() {
+        CompletableFuture<Optional<String>> listeners = nextOutcome;
+        nextOutcome = new CompletableFuture<>();
+        return listeners;
     }
 
     synchronized void stop() {

@@ -8,10 +8,11 @@ import muster.cli.config.ServerConfig;
 import muster.cli.terminal.CommandFailure;
 import muster.http.HttpServer;
 import muster.http.edge.BindFailure;
+import muster.protocol.agent.AgentApi;
 
 /** The server and the HTTP ports in front of it. */
 record ServerRole(Server server, HttpServer http) implements Role {
-    static ServerRole start(AgentConfig config) {
+    static ServerRole start(AgentConfig config, AgentApi agent) {
         Server server;
         try {
             server = Server.start(ServerConfig.settings(config));
@@ -19,7 +20,7 @@ record ServerRole(Server server, HttpServer http) implements Role {
             throw new CommandFailure(e.getMessage(), e);
         }
         try {
-            return new ServerRole(server, HttpServer.start(ServerConfig.http(config), server.controlPlane()));
+            return new ServerRole(server, HttpServer.start(ServerConfig.http(config), server.controlPlane(), agent));
         } catch (BindFailure e) {
             server.close();
             throw new CommandFailure(e.getMessage(), e);

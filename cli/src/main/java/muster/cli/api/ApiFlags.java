@@ -55,7 +55,8 @@ public final class ApiFlags {
         return token;
     }
 
-    private static String base(String address) {
+    /** The URL that an address stands for. */
+    public static String base(String address) {
         String url = (address.contains("://") ? address : "http://" + address).replaceAll("/+$", "");
         try {
             URI uri = URI.create(url);

@@ -99,21 +99,26 @@ public final class ClusterCommand implements Action {
         return true;
     }
 
-    private record Listed(String name, String address, long pid, Path log) {}
+    private record Listed(String name, String address, String consul, String dns, long pid, Path log) {}
 
     private static Table processes(LocalCluster cluster) {
         JournalNode journal = cluster.journal().node();
         List<Listed> all = new ArrayList<>();
-        all.add(new Listed("journal", journal.hostAndPort(), cluster.journal().pid(), journal.logFile()));
+        all.add(new Listed(
+                "journal", journal.hostAndPort(), "", "", cluster.journal().pid(), journal.logFile()));
         cluster.agents()
                 .forEach(each -> all.add(new Listed(
                         each.agent().name(),
                         each.agent().address(),
+                        each.agent().consulAddress(),
+                        each.agent().dnsAddress(),
                         each.process().pid(),
                         each.agent().logFile())));
         return Table.of(all)
                 .column("Name", Listed::name)
                 .column("Address", Listed::address)
+                .column("Consul API", Listed::consul)
+                .column("DNS", Listed::dns)
                 .column("PID", Listed::pid)
                 .column("Log", Listed::log)
                 .table();

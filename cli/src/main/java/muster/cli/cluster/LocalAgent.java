@@ -15,7 +15,7 @@ import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.Preflight;
 
 /**
- * One agent of a local cluster. It takes {@code port} for HTTP and, as a server, the two after it.
+ * One agent of a local cluster. It takes {@code port} for HTTP and, as a server, the two after it. The fifth and sixth after it are for Consul's API and DNS.
  *
  * @param role the blocks that make it a server or a client
  */
@@ -65,6 +65,14 @@ record LocalAgent(String name, Path home, int port, String role) {
         return "http://127.0.0.1:" + port;
     }
 
+    String consulAddress() {
+        return "127.0.0.1:" + (port + 5);
+    }
+
+    String dnsAddress() {
+        return "127.0.0.1:" + (port + 6);
+    }
+
     Path logFile() {
         return home.resolve("agent.log");
     }
@@ -77,9 +85,11 @@ record LocalAgent(String name, Path home, int port, String role) {
                   http = %s
                   rpc  = %s
                   serf = %s
+                  consul = %s
+                  dns  = %s
                 }
 
-                %s""".formatted(name, port, port + 1, port + 2, role);
+                %s""".formatted(name, port, port + 1, port + 2, port + 5, port + 6, role);
     }
 
     /** What starts it by hand. */

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
 import muster.client.ClientSettings;
+import muster.persistence.embedded.Preflight;
 
 /**
  * An agent's configuration once it is known to make sense as a whole.
@@ -22,7 +23,13 @@ import muster.client.ClientSettings;
  * @param warnings what will not work as its author may expect
  */
 public record AgentConfig(
-        Configuration values, String name, Listener http, Listener rpc, Listener serf, List<String> warnings) {
+        Configuration values,
+        String name,
+        Listener http,
+        Listener rpc,
+        Listener serf,
+        DiscoveryPorts discovery,
+        List<String> warnings) {
     private static final String OPEN = "Muster has no TLS and no ACLs yet, so whoever can reach ";
 
     /** Throws {@link CommandFailure} for settings that contradict each other or would be unsafe */
@@ -33,6 +40,7 @@ public record AgentConfig(
                 Listener.of(values, Keys.HTTP),
                 Listener.of(values, Keys.RPC),
                 Listener.of(values, Keys.SERF),
+                DiscoveryPorts.of(values),
                 List.of());
         List<String> warnings = new ArrayList<>(fileWarnings);
         require(
@@ -44,12 +52,34 @@ public record AgentConfig(
         if (config.isClient()) {
             config.checkClient(warnings);
         }
+        config.checkDiscovery(warnings);
         return config.with(values, warnings);
     }
 
     /** The same agent, at the same addresses, after a reload. */
     public AgentConfig with(Configuration newValues, List<String> newWarnings) {
-        return new AgentConfig(newValues, name, http, rpc, serf, List.copyOf(newWarnings));
+        return new AgentConfig(newValues, name, http, rpc, serf, discovery, List.copyOf(newWarnings));
+    }
+
+    /** Does without the Consul port if none was asked for and the usual one is taken, as it is beside a real Consul. */
+    public AgentConfig yieldingConsulPort() {
+        Optional<String> problem = get(Keys.CONSUL_PORT).isPresent()
+                ? Optional.empty()
+                : discovery.consul().flatMap(Preflight::portProblem);
+        if (problem.isEmpty()) {
+            return this;
+        }
+        List<String> more = new ArrayList<>(warnings);
+        more.add("This agent does not serve Consul's API: " + problem.get()
+                + ". Set ports.consul to another port, or to -1");
+        return new AgentConfig(
+                values,
+                name,
+                http,
+                rpc,
+                serf,
+                new DiscoveryPorts(Optional.empty(), discovery.dns()),
+                List.copyOf(more));
     }
 
     public <T> T get(Key<T> key) {
@@ -90,7 +120,27 @@ public record AgentConfig(
             all.put(Keys.RPC.port().path(), rpc.bind());
             all.put(Keys.SERF.port().path(), serf.bind());
         }
+        discovery.consul().ifPresent(address -> all.put(Keys.CONSUL_PORT.path(), address));
+        discovery.dns().ifPresent(address -> all.put(Keys.DNS_PORT.path(), address));
         return all;
+    }
+
+    private void checkDiscovery(List<String> warnings) {
+        DiscoveryConfig.validate(this);
+        require(
+                Set.copyOf(listeners().values()).size() == listeners().size(),
+                "ports.consul and ports.dns must differ from each other and from the agent's other ports");
+        if (discovery
+                .consul()
+                .filter(address -> !address.getAddress().isLoopbackAddress())
+                .isPresent()) {
+            String risk = OPEN + "this agent's Consul port can change every key and service";
+            require(
+                    get(Keys.ALLOW_INSECURE_NETWORK),
+                    "refusing addresses.consul beyond loopback: " + risk
+                            + ". On a network you trust, set allow_insecure_network = true");
+            warnings.add(risk);
+        }
     }
 
     private void checkServer(List<String> warnings) {

@@ -1,9 +1,11 @@
 package muster.cli.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import muster.hcl.source.HclException;
 import muster.hcl.source.Source;
 import muster.hcl.source.SourceRange;
 import muster.hcl.syntax.Attribute;
+import muster.hcl.syntax.Block;
 import muster.hcl.syntax.BlockForms;
 import muster.hcl.syntax.Body;
 import muster.hcl.syntax.Hcl;
@@ -43,12 +46,71 @@ public final class ConfigReader {
 
     /** Throws {@link HclException} with every mistake, each with its file and line */
     public static Result read(Configuration base, List<Source> files) {
+        return read(base, files, List.of());
+    }
+
+    /** From the files of a Consul agent, only watches, services and checks are taken. */
+    public static Result read(Configuration base, List<Source> files, List<Source> consulFiles) {
         ConfigReader reader = new ConfigReader(base);
+        reader.readConsulFiles(consulFiles);
         files.forEach(file -> reader.noting(() -> reader.readBlock("", Hcl.parseConfig(file))));
         if (!reader.mistakes.isEmpty()) {
             throw new HclException(reader.mistakes);
         }
         return new Result(reader.merged, List.copyOf(reader.warningsByPath.values()));
+    }
+
+    private void readConsulFiles(List<Source> files) {
+        SortedSet<String> ignored = new TreeSet<>();
+        files.forEach(file -> noting(() -> {
+            Body body = Hcl.parseConfig(file);
+            firstMentions(body).keySet().forEach(name -> {
+                Key<?> key = Keys.byPath().get(name);
+                if (key != null && key.merge() == Key.Merge.BLOCKS) {
+                    noting(() -> readDefinitions(key, body));
+                } else {
+                    ignored.add(name);
+                }
+            });
+        }));
+        if (!ignored.isEmpty()) {
+            warningsByPath.put(
+                    "-consul-config",
+                    "-consul-config loads only watches, services and checks, so these have no effect: "
+                            + String.join(", ", ignored));
+        }
+    }
+
+    private void readDefinitions(Key<?> key, Body body) {
+        List<Value> definitions = new ArrayList<>();
+        for (Block block : BlockForms.blocks(body, key.path(), 0)) {
+            noting(() -> {
+                Value definition = objectOf(block.body());
+                try {
+                    requireNonNull(key.reader().apply(Sequence.list(List.of(definition))));
+                } catch (ValueException e) {
+                    throw e.within("Bad entry in \"" + key.path() + "\":")
+                            .at(block.body().range());
+                }
+                definitions.add(definition);
+            });
+        }
+        merged = merged.with(key, Sequence.list(definitions));
+    }
+
+    /** Nested blocks become lists of objects. */
+    private static Value objectOf(Body body) {
+        Map<String, Value> entries = new HashMap<>();
+        body.attributes().forEach(attribute -> entries.put(attribute.name(), evaluate(attribute)));
+        body.blocks().stream()
+                .map(Block::type)
+                .distinct()
+                .forEach(type -> entries.put(
+                        type,
+                        Sequence.list(BlockForms.blocks(body, type, 0).stream()
+                                .map(block -> objectOf(block.body()))
+                                .toList())));
+        return Mapping.object(entries);
     }
 
     private void readBlock(String prefix, Body body) {
@@ -71,6 +133,10 @@ public final class ConfigReader {
     }
 
     private void readKey(Key<?> key, String name, SourceRange range, Body body) {
+        if (key.merge() == Key.Merge.BLOCKS) {
+            readDefinitions(key, body);
+            return;
+        }
         if (key.merge() == Key.Merge.BY_NAME) {
             BlockForms.blocks(body, name, 0).forEach(block -> readPairs(key, "", block.body()));
             return;

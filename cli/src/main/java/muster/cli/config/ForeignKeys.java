@@ -41,7 +41,10 @@ final class ForeignKeys {
                 ca_file cert_file key_file verify_server_hostname verify_https_client rpc_upgrade_mode
                 tls_cipher_suites tls_min_version tls_prefer_server_cipher_suites""");
         add(ignored("traffic between servers is not encrypted yet"), "server.", "encrypt");
-        add(ignored("the Consul API is not served yet"), "ports.", "consul dns");
+        add(
+                ignored("scripts come only from an agent's own configuration, never through the API"),
+                "",
+                "enable_script_checks");
         Treatment noRaft = ignored("Muster keeps its state in the journal, not in Raft");
         add(noRaft, "", "autopilot");
         add(noRaft, "server.", """

@@ -19,13 +19,15 @@ public record Key<T>(String path, Function<Value, T> reader, T fallback, Merge m
     enum Merge {
         REPLACE,
         APPEND,
-        BY_NAME
+        BY_NAME,
+        /** Appends too, and is written as any number of blocks. */
+        BLOCKS
     }
 
     Value merged(Value earlier, Value later) {
         return switch (merge) {
             case REPLACE -> later;
-            case APPEND ->
+            case APPEND, BLOCKS ->
                 Sequence.list(Stream.concat(earlier.asList().stream(), later.asList().stream())
                         .distinct()
                         .toList());

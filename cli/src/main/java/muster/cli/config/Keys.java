@@ -12,10 +12,18 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import muster.actors.HeartbeatSettings;
 import muster.client.ClientSettings;
+import muster.client.discovery.definition.Author;
+import muster.client.discovery.definition.CheckDecoder;
+import muster.client.discovery.definition.CheckDefinition;
+import muster.client.discovery.definition.ServiceDecoder;
+import muster.client.discovery.definition.ServiceDefinition;
+import muster.client.discovery.definition.WatchDecoder;
+import muster.client.discovery.definition.WatchSpec;
 import muster.hcl.value.Value;
 import muster.http.JobSettings;
 import muster.http.edge.Limits;
 import muster.persistence.cassandra.JournalSettings;
+import muster.protocol.spec.ConfigValue;
 import muster.scheduler.GcPolicy;
 
 /** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
@@ -122,6 +130,17 @@ public final class Keys {
     public static final Key<Integer> PARKED = key("limits.http_max_parked", atLeast(1), Limits.DEFAULT.parked());
     public static final Key<Boolean> ALLOCATION_METRICS = flag("telemetry.publish_allocation_metrics");
 
+    public static final Key<Optional<Integer>> CONSUL_PORT = optional("ports.consul", Readers::portOrOff);
+    public static final Key<Integer> DNS_PORT = key("ports.dns", Readers::portOrOff, Readers.OFF);
+    public static final Key<String> CONSUL_ADDRESS = key("addresses.consul", Readers::host, "127.0.0.1");
+    public static final Key<String> DNS_ADDRESS = key("addresses.dns", Readers::host, "127.0.0.1");
+    public static final Key<Boolean> SCRIPT_CHECKS = key("enable_local_script_checks", Value::asBool, true);
+    public static final Key<List<WatchSpec>> WATCHES = blocks("watches", WatchDecoder::decode);
+    public static final Key<List<ServiceDefinition>> SERVICE = blocks("service", Keys::service);
+    public static final Key<List<ServiceDefinition>> SERVICES = blocks("services", Keys::service);
+    public static final Key<List<CheckDefinition>> CHECK = blocks("check", Keys::check);
+    public static final Key<List<CheckDefinition>> CHECKS = blocks("checks", Keys::check);
+
     /** The three settings that place one listener. */
     public record Listening(Key<Optional<String>> address, Key<Integer> port, Key<Optional<Endpoint>> advertise) {}
 
@@ -136,6 +155,18 @@ public final class Keys {
                 optional("addresses." + name, Readers::host),
                 key("ports." + name, Readers::port, port),
                 optional("advertise." + name, Readers::endpoint));
+    }
+
+    private static ServiceDefinition service(ConfigValue block) {
+        return ServiceDecoder.decode(block, Author.CONFIGURATION);
+    }
+
+    private static CheckDefinition check(ConfigValue block) {
+        return CheckDecoder.decode(block, Author.CONFIGURATION);
+    }
+
+    private static <T> Key<List<T>> blocks(String path, Function<ConfigValue, T> decoder) {
+        return known(new Key<>(path, Readers.each(decoder), List.of(), Key.Merge.BLOCKS));
     }
 
     private static Key<Boolean> flag(String path) {

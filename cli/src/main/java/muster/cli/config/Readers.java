@@ -11,11 +11,16 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import muster.hcl.job.FieldValues;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import muster.protocol.spec.ConfigValue;
 
 /** The kinds of value that settings take. */
 final class Readers {
+    /** In place of a port. */
+    static final int OFF = -1;
+
     private static final int HIGHEST_PORT = 65_535;
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10}) ?([km]?)(i?)b?");
 
@@ -38,6 +43,25 @@ final class Readers {
 
     static int port(Value value) {
         return between(1, HIGHEST_PORT).apply(value);
+    }
+
+    static int portOrOff(Value value) {
+        return value.asInt() == OFF ? OFF : port(value);
+    }
+
+    /** A list of objects, for a decoder that refuses with {@link IllegalArgumentException}. */
+    static <T> Function<Value, List<T>> each(Function<ConfigValue, T> decoder) {
+        return value -> {
+            try {
+                return value.asList().stream()
+                        .map(FieldValues::config)
+                        .map(decoder)
+                        .toList();
+            } catch (IllegalArgumentException e) {
+                throw new ValueException(
+                        e.getMessage() + (String.valueOf(e.getMessage()).endsWith("?") ? "" : "."));
+            }
+        };
     }
 
     static double percentage(Value value) {

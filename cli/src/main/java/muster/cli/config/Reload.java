@@ -20,6 +20,12 @@ public record Reload(Configuration running, List<String> applied, List<String> n
             Keys.SERVERS,
             Keys.RETRY_JOIN,
             Keys.META,
+            Keys.WATCHES,
+            Keys.SERVICE,
+            Keys.SERVICES,
+            Keys.CHECK,
+            Keys.CHECKS,
+            Keys.SCRIPT_CHECKS,
             Keys.STOP_TASKS_ON_EXIT);
 
     public static Reload between(Configuration running, Configuration wanted) {

@@ -55,10 +55,11 @@ public final class ServerConfig {
 
     public static HttpSettings http(AgentConfig config) {
         return new HttpSettings(
-                config.http().bind(),
-                config.rpc().bind(),
-                new Limits(config.get(Keys.CONNECTIONS_PER_CLIENT), config.get(Keys.PARKED)),
-                new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)));
+                        config.http().bind(),
+                        config.rpc().bind(),
+                        new Limits(config.get(Keys.CONNECTIONS_PER_CLIENT), config.get(Keys.PARKED)),
+                        new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)))
+                .withConsul(config.discovery().consul().orElse(null));
     }
 
     /** How the {@code journal} block says to reach these nodes. */

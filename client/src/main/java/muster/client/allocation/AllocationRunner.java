@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import muster.client.os.Folders;
+import muster.client.service.AllocationServices;
 import muster.client.task.Host;
 import muster.client.task.Loop;
 import muster.client.task.Role;
@@ -46,6 +47,7 @@ final class AllocationRunner implements TaskRunner.Owner {
     private final AllocationFolder folder;
     private final AllocationStore store;
     private final SortedMap<String, TaskRunner> tasks = new TreeMap<>();
+    private final AllocationServices services;
     private Work work;
     private boolean workSaved;
     private AllocationStore.Progress saved;
@@ -89,6 +91,7 @@ final class AllocationRunner implements TaskRunner.Owner {
             TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
             tasks.put(task.name(), new TaskRunner(host, this, task, folder, store.runs(), earlier));
         }
+        services = new AllocationServices(host, folder, tasks, progress.services(), this::taskChanged);
         report = progress.tasks().isEmpty()
                 ? outdated(work.allocation().report().revision())
                 : present(progress.revision());
@@ -103,7 +106,7 @@ final class AllocationRunner implements TaskRunner.Owner {
         ClientStatus status = order().status();
         SortedMap<String, TaskState> states = new TreeMap<>();
         tasks.forEach((name, task) -> states.put(name, task.progress().state()));
-        return new ClientReport(revision, status, describe(status), states, health);
+        return new ClientReport(revision, status, describe(status), states, health, services.report());
     }
 
     void start() {
@@ -134,6 +137,10 @@ final class AllocationRunner implements TaskRunner.Owner {
 
     SortedMap<String, TaskRunner> tasks() {
         return tasks;
+    }
+
+    AllocationServices services() {
+        return services;
     }
 
     ClientReport report() {
@@ -218,10 +225,18 @@ final class AllocationRunner implements TaskRunner.Owner {
     private void advance() {
         wakeUp.cancel();
         if (!ended) {
+            followServices();
             judgeHealth();
             moveTasks();
+            followServices();
         }
         publish();
+    }
+
+    private void followServices() {
+        TaskOrder order = order();
+        services.follow(
+                work, stopping || order.causeToStop() != null || order.status().isTerminal());
     }
 
     private TaskOrder order() {
@@ -263,7 +278,7 @@ final class AllocationRunner implements TaskRunner.Owner {
         }
         Instant now = Instant.now();
         TaskOrder order = order();
-        HealthRule.Finding finding = rule.judge(order, watchedSince, now);
+        HealthRule.Finding finding = rule.judge(order, services.acceptableSince(), watchedSince, now);
         if (finding instanceof HealthRule.Undecided undecided) {
             wakeUp = loop.at(undecided.until(), this::advance);
             return;
@@ -314,8 +329,8 @@ final class AllocationRunner implements TaskRunner.Owner {
     public void save() throws IOException {
         SortedMap<String, TaskProgress> progress = new TreeMap<>();
         tasks.forEach((name, task) -> progress.put(name, task.progress()));
-        AllocationStore.Progress now =
-                new AllocationStore.Progress(report.revision(), admittedAt, watchedSince, health, stopping, progress);
+        AllocationStore.Progress now = new AllocationStore.Progress(
+                report.revision(), admittedAt, watchedSince, health, stopping, progress, report.services());
         // Nothing is saved after the end, when the folder may already have been collected.
         if (ended) {
             return;

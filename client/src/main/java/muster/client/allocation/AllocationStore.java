@@ -2,10 +2,12 @@ package muster.client.allocation;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.SortedMap;
 import muster.client.state.StateFile;
 import muster.client.task.TaskProgress;
 import muster.client.task.Work;
+import muster.protocol.agent.AllocatedService;
 import muster.protocol.allocation.Health;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
@@ -24,8 +26,9 @@ record AllocationStore(Path folder) {
             Instant watchedSince,
             @Nullable Health health,
             boolean stopping,
-            SortedMap<String, TaskProgress> tasks) {
-        static final Progress NONE = new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty());
+            SortedMap<String, TaskProgress> tasks,
+            List<AllocatedService> services) {
+        static final Progress NONE = new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty(), List.of());
     }
 
     StateFile<Work> work() {

@@ -19,7 +19,7 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 
 /** Passes a request to a server's rpc port, which serves the whole API, and streams the answer back. */
-record Forwarder(ServerList servers) {
+record Forwarder(ServerList servers, String pathPrefix) {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
     /** Longer than the longest blocking query. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(11);
@@ -77,8 +77,8 @@ record Forwarder(ServerList servers) {
         }
     }
 
-    private static ClassicHttpRequest request(HttpExchange http, ClientApi.Call call) {
-        String target = call.path() + (call.query().isEmpty() ? "" : "?" + call.query());
+    private ClassicHttpRequest request(HttpExchange http, ClientApi.Call call) {
+        String target = pathPrefix + call.path() + (call.query().isEmpty() ? "" : "?" + call.query());
         ClassicHttpRequest request = new BasicClassicHttpRequest(call.method(), (HttpHost) null, target);
         http.getRequestHeaders().forEach((name, values) -> {
             if (passes(name)) {

@@ -3,7 +3,9 @@ package muster.client.api;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -15,8 +17,10 @@ import muster.client.node.HostStats;
 import muster.client.node.NodeDescription;
 import muster.client.os.ProcessTable;
 import muster.client.os.Signal;
+import muster.client.service.CheckResult;
 import muster.client.task.TaskRunner;
 import muster.protocol.rpc.ClientApi;
+import muster.protocol.schema.Shape;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.field.Field;
 
@@ -115,9 +119,16 @@ public final class NodeApi implements ClientApi {
             exchange.json(usage.measure(allocation, ProcessTable.scan(), tasks::contains));
             return;
         }
+        if (verb.equals("checks")) {
+            exchange.allow("GET");
+            Map<String, CheckResult> byId = new TreeMap<>();
+            allocation.checks().forEach(check -> byId.put(check.id(), check));
+            exchange.begin(200, Exchange.JSON)
+                    .write(Exchange.NOMAD_JSON.write(
+                            new Shape.MapOf(Shape.Scalar.STRING, Shape.of(CheckResult.class)), byId));
+            return;
+        }
         switch (verb) {
-            // An allocation that has services is refused, so none has checks.
-            case "checks" -> exchange.allow("GET");
             case "restart" -> restart(exchange, allocation);
             case "signal" -> signal(exchange, allocation);
             case "gc" -> collect(allocation);

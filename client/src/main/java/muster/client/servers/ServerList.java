@@ -23,6 +23,15 @@ public final class ServerList {
         listeners.add(listener);
     }
 
+    /** A list of the same servers, now and later, that chooses among them by itself. */
+    public ServerList mirror() {
+        ServerList mirror = new ServerList();
+        Runnable copy = () -> mirror.change(() -> mirror.configured = all);
+        onChange(copy);
+        copy.run();
+        return mirror;
+    }
+
     public void configure(List<String> addresses) {
         List<ServerAddress> parsed =
                 addresses.stream().map(ServerAddress::parse).toList();

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import muster.client.discovery.run.Agenda;
 import muster.client.driver.Drivers;
 import muster.client.logs.LogCollector;
 import muster.protocol.node.NodeInfo;
@@ -16,6 +17,7 @@ import muster.protocol.node.NodeInfo;
  */
 public record Host(
         Loop loop,
+        Agenda agenda,
         Drivers drivers,
         LogCollector logs,
         Supplier<NodeInfo> node,

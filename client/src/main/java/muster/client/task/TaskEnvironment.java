@@ -22,14 +22,14 @@ import muster.protocol.spec.TaskSpec;
 import org.pcollections.TreePMap;
 
 /** A task's environment variables, and the values that {@code ${...}} stands for in its job. */
-final class TaskEnvironment {
+public final class TaskEnvironment {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{\\s*(?:env\\[\"([^\"]+)\"]|([\\w.-]+))\\s*}");
     private static final Pattern UNFIT_FOR_NAME = Pattern.compile("^[0-9]|[^\\w.]");
 
     private final Map<String, String> nodeValues = new HashMap<>();
     private final SortedMap<String, String> variables = new TreeMap<>();
 
-    TaskEnvironment(
+    public TaskEnvironment(
             Work work,
             TaskSpec task,
             AllocationFolder folder,
@@ -110,7 +110,7 @@ final class TaskEnvironment {
     }
 
     /** All at once, so that no entry sees another, whatever their order. */
-    private SortedMap<String, String> interpolated(Map<String, String> entries) {
+    public SortedMap<String, String> interpolated(Map<String, String> entries) {
         SortedMap<String, String> result = new TreeMap<>();
         entries.forEach((key, value) -> result.put(interpolate(key), interpolate(value)));
         return result;
@@ -124,12 +124,12 @@ final class TaskEnvironment {
         return UNFIT_FOR_NAME.matcher(name).replaceAll("_");
     }
 
-    SortedMap<String, String> variables() {
+    public SortedMap<String, String> variables() {
         return TreePMap.from(variables);
     }
 
     /** An unknown name is left as it is written, for the task's own shell. */
-    String interpolate(String text) {
+    public String interpolate(String text) {
         return REFERENCE.matcher(text).replaceAll(reference -> {
             String name = requireNonNullElse(reference.group(1), reference.group(2));
             String value = nodeValues.getOrDefault(name, variables.getOrDefault(fit(name), reference.group()));

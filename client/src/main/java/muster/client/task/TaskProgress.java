@@ -32,7 +32,9 @@ public record TaskProgress(
         RESTART,
         /** Restart, but only when its turn comes again. */
         RERUN,
-        STOP
+        STOP,
+        /** End it, and let its restart policy decide, as if it had failed by itself. */
+        FAIL
     }
 
     public static TaskProgress received() {

@@ -87,6 +87,11 @@ public final class TaskRunner {
         return Optional.ofNullable(stage == Stage.RUNNING ? handle : null);
     }
 
+    /** Whether it runs, and nothing has asked it to end. */
+    public boolean isServing() {
+        return stage == Stage.RUNNING && intent == Intent.RUN;
+    }
+
     public void note(TaskEvent event) {
         history.add(event);
         owner.taskChanged();
@@ -202,6 +207,9 @@ public final class TaskRunner {
         if (intent == Intent.STOP) {
             history.add(TaskEvents.killed());
             finish();
+        } else if (intent == Intent.FAIL) {
+            intent = Intent.RUN;
+            restartByPolicy();
         } else if (intent != Intent.RUN) {
             restartAsAsked();
         } else if (!ended.seenAlive() && !exit.known()) {
@@ -280,10 +288,24 @@ public final class TaskRunner {
             return;
         }
         if (stage == Stage.RUNNING) {
-            interrupt();
+            interruptAfter(drainTime());
         } else {
             restartAsAsked();
         }
+    }
+
+    /** Restarts a task that runs but does not work. This uses up an attempt. */
+    public void restartAsFailed(String reason) {
+        if (isServing() && !busy) {
+            intent = Intent.FAIL;
+            note(TaskEvents.restartSignaled(reason));
+            interruptAfter(drainTime());
+        }
+    }
+
+    /** A restart withdraws the task's services, and their callers need time to notice. */
+    private Duration drainTime() {
+        return spec().services().isEmpty() ? Duration.ZERO : spec().shutdownDelay();
     }
 
     private void restartAsAsked() {
@@ -319,7 +341,13 @@ public final class TaskRunner {
             owner.taskChanged();
         } else if (stage != Stage.RUNNING) {
             finish();
-        } else if (delay.isZero()) {
+        } else {
+            interruptAfter(delay);
+        }
+    }
+
+    private void interruptAfter(Duration delay) {
+        if (delay.isZero()) {
             interrupt();
         } else {
             note(TaskEvents.shutdownDelay(delay));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import muster.client.task.RestartBudget;
 import muster.client.task.Role;
 import muster.client.task.TaskProgress;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class HealthRuleTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
-    private static final HealthRule RULE = new HealthRule(Duration.ofSeconds(10), Duration.ofSeconds(60));
+    private static final HealthRule RULE = new HealthRule(Duration.ofSeconds(10), Duration.ofSeconds(60), true);
 
     private static TaskOrder.Task task(Role role, Stage stage, int startedSecond) {
         TaskState state = new TaskState(
@@ -39,7 +40,7 @@ class HealthRuleTest {
     }
 
     private static HealthRule.Finding at(int second, TaskOrder.Task... tasks) {
-        return RULE.judge(new TaskOrder(List.of(tasks)), START, START.plusSeconds(second));
+        return RULE.judge(new TaskOrder(List.of(tasks)), Optional.of(Instant.EPOCH), START, START.plusSeconds(second));
     }
 
     @Test
@@ -48,6 +49,19 @@ class HealthRuleTest {
 
         assertThat(at(14, tasks)).isEqualTo(new HealthRule.Undecided(START.plusSeconds(15)));
         assertThat(at(15, tasks)).isEqualTo(new HealthRule.Healthy());
+    }
+
+    @Test
+    void checksMustHavePassedForTheWholeTimeUnlessOnlyTasksCount() {
+        TaskOrder up = new TaskOrder(List.of(task(Role.MAIN, Stage.RUNNING, 0)));
+        Instant end = START.plusSeconds(60);
+
+        assertThat(RULE.judge(up, Optional.of(START.plusSeconds(20)), START, START.plusSeconds(29)))
+                .isEqualTo(new HealthRule.Undecided(START.plusSeconds(30)));
+        assertThat(RULE.judge(up, Optional.empty(), START, end)).asString().contains("Checks not passing");
+        assertThat(new HealthRule(RULE.minHealthyTime(), RULE.deadline(), false)
+                        .judge(up, Optional.empty(), START, end))
+                .isEqualTo(new HealthRule.Healthy());
     }
 
     @Test

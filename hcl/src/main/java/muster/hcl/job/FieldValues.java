@@ -17,7 +17,7 @@ import muster.protocol.text.Durations;
 import org.pcollections.TreePMap;
 
 /** Converts the values of expressions to what a draft holds, or throws {@link ValueException}. */
-final class FieldValues {
+public final class FieldValues {
     private FieldValues() {}
 
     /** Null leaves the field out. */
@@ -48,7 +48,7 @@ final class FieldValues {
         };
     }
 
-    static ConfigValue config(Value value) {
+    public static ConfigValue config(Value value) {
         if (value instanceof Sequence items) {
             return new ConfigValue.Items(
                     items.asList().stream().map(FieldValues::config).toList());

@@ -69,7 +69,19 @@ class JobReviewTest {
             vault {} | | | task["main"].vault: Muster does not support Vault
             | volume "v" { type = "csi" } | | Muster does not support CSI volumes
             | network { mode = "bridge" } | | Muster does not support network mode "bridge"
-            | service {} | | Muster does not support service registration
+            | service {;connect { native = true };} | | Muster does not support Consul Connect
+            | service { address_mode = "alloc" } | | Muster does not support address mode "alloc"
+            | service {;port = 80;check {;type = "grpc";interval = "1s";timeout = "1s";};} | | Muster does not support gRPC checks
+            | service { name = "a_b" } | | name: must be a DNS label
+            | service { provider = "etcd" } | | "etcd"
+            | service { port = "web" } | | names no port of the group's network: "web"
+            | service { task = "other" } | | names no task of the group: "other"
+            | service { name = "a" };service { name = "a" } | | "a" is defined more than once
+            | | service {;check {;type = "tcp";interval = "1s";timeout = "1s";};} | is required, since the service has no port
+            | | service {;port = 80;check {;type = "http";interval = "1s";timeout = "1s";};} | path: is required
+            | | service {;port = 80;check {;type = "tcp";interval = "1ms";timeout = "1s";};} | interval: must be at least 1s
+            | | service {;check {;type = "script";interval = "1s";timeout = "1s";};} | command: is required
+            | | service {;check {;type = "ping";interval = "1s";timeout = "1s";};} | "ping"
             | | template {} | Muster does not support templates
             | | artifact {} | Muster does not support artifacts
             | | identity { env = true } | Muster does not support workload identities

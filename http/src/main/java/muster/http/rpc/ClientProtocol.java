@@ -68,7 +68,7 @@ public final class ClientProtocol {
                         .uploading());
     }
 
-    private static <Q extends Record, A extends Record> Route route(
+    static <Q extends Record, A extends Record> Route route(
             Rpc<Q, A> rpc, BiFunction<Request, Q, CompletionStage<A>> handler) {
         return Route.put(
                 rpc.path(),
@@ -168,7 +168,7 @@ public final class ClientProtocol {
         return request.resuming(control.submit(command, CLIENT)).thenApply(Writes::accepted);
     }
 
-    private static Duration bounded(Duration wait) {
+    static Duration bounded(Duration wait) {
         return wait.isNegative() ? Duration.ZERO : Collections.min(List.of(wait, LONGEST_WAIT));
     }
 }

@@ -19,6 +19,7 @@ import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodeQueries;
 import muster.http.query.Listing;
 import muster.http.query.Query;
+import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.job.JobId;
 import muster.protocol.row.Table;
@@ -127,6 +128,7 @@ final class WatchJson {
                 .put("DeliveredIndex", watch.deliveredIndex())
                 .put("LastError", watch.lastError())
                 .setAll(Stamps.indexes(state.stamp(Table.WATCH.row(watch.name()))));
+        DeclareWatches.agentOf(watch.name()).ifPresent(agent -> json.put("Agent", agent));
         return json.set(
                 "Webhook",
                 Json.orNull(

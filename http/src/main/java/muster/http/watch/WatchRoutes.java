@@ -19,6 +19,7 @@ import muster.http.query.Lookup;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
+import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
@@ -67,6 +68,10 @@ public final class WatchRoutes {
         String name = request.path("name");
         if (!NAME.matcher(name).matches()) {
             throw ApiException.badRequest("a watch's name has 1 to 128 letters, digits and the signs - _ . :");
+        }
+        if (name.startsWith(DeclareWatches.NAME_PREFIX)) {
+            throw ApiException.badRequest("names that start with \"%s\" are for the watches in agents' configurations"
+                    .formatted(DeclareWatches.NAME_PREFIX));
         }
         WatchDefinition definition = WatchJson.read(request.json(), Namespaces.of(request));
         Map<String, Watch> existing = writes.view().watches();

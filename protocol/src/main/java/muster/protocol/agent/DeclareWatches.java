@@ -1,6 +1,7 @@
 package muster.protocol.agent;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import muster.protocol.watch.WatchTarget;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,14 @@ public record DeclareWatches(String agent, List<Declared> watches) {
 
     /** The stored progress of each watch, by its hash. */
     public record Answer(SortedMap<String, Progress> stored) {}
+
+    /** The agent whose configuration has the watch of this name, if any has. */
+    public static Optional<String> agentOf(String name) {
+        int end = name.lastIndexOf(':');
+        return name.startsWith(NAME_PREFIX) && end >= NAME_PREFIX.length()
+                ? Optional.of(name.substring(NAME_PREFIX.length(), end))
+                : Optional.empty();
+    }
 
     /** The name of a watch's entity. */
     public static String nameOf(String agent, String hash) {

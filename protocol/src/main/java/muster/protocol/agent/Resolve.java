@@ -11,7 +11,7 @@ public record Resolve(Kind kind, String name, String tag) {
     }
 
     /** A node, or an instance of a service none of whose checks is critical. An empty address means the node's. */
-    public record Location(String node, String datacenter, String nodeAddress, String address, int port, int weight) {}
+    public record Location(String node, String nodeAddress, String address, int port, int weight) {}
 
     public record Answer(List<Location> locations) {}
 }

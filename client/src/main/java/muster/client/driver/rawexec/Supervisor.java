@@ -8,18 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
 import muster.client.os.Folders;
+import muster.client.os.Invocation;
 import muster.client.os.ProcessId;
 import muster.client.os.Spawn;
 import muster.client.os.SystemFiles;
-import muster.client.os.UnixUser;
-import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -79,48 +76,14 @@ final class Supervisor {
     ProcessId start(
             Launch launch, List<String> command, SortedMap<String, String> environment, Path folder, int oomScore)
             throws IOException {
-        List<String> carried = carry(environment);
+        Invocation task = Invocation.of(command, TreePMap.from(environment).plus(MARKER, run.id()), launch.user());
         List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "muster-supervisor"));
         Stream.of(run.folder(), ProcessId.THIS_BOOT, launch.stdout(), launch.stderr(), folder, oomScore)
                 .forEach(value -> argv.add(value.toString()));
         argv.add(SystemFiles.requiredTool("setsid"));
-        argv.addAll(becoming(launch.user()));
-        argv.addAll(List.of(SystemFiles.requiredTool("env"), "-S", unpacking(carried.size())));
-        if (command.get(0).contains("=")) {
-            // env would take such a path for one more variable.
-            argv.addAll(List.of(SystemFiles.requiredTool("nice"), "-n0"));
-        }
-        argv.addAll(command);
+        argv.addAll(task.argv());
         Folders.create(run.folder(), Folders.PRIVATE);
-        return Spawn.detached(argv, carried);
-    }
-
-    /**
-     * Wraps each variable as {@code E7=NAME=value}. Passed bare, the shell would drop names with a dot or a dash and
-     * obey ones such as {@code LD_PRELOAD}; passed as arguments, secrets would show in {@code ps}.
-     */
-    private List<String> carry(SortedMap<String, String> environment) {
-        List<String> carried = new ArrayList<>();
-        TreePMap.from(environment)
-                .plus(MARKER, run.id())
-                .forEach((name, value) -> carried.add("E" + carried.size() + "=" + name + "=" + value));
-        return carried;
-    }
-
-    private static String unpacking(int variables) {
-        return IntStream.range(0, variables)
-                .mapToObj(i -> "${E" + i + "}")
-                .collect(Collectors.joining(" ", "-i -- ", ""));
-    }
-
-    private static List<String> becoming(@Nullable UnixUser user) throws IOException {
-        return user == null || user.isAgent()
-                ? List.of()
-                : List.of(
-                        SystemFiles.requiredTool("setpriv"),
-                        "--reuid=" + user.uid(),
-                        "--regid=" + user.gid(),
-                        "--init-groups");
+        return Spawn.detached(argv, task.environment());
     }
 
     /** The variable that every process of this run inherits. */

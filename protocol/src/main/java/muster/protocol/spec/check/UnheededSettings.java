@@ -11,6 +11,8 @@ import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.policy.UpdateStrategy;
+import muster.protocol.spec.service.Check;
+import muster.protocol.spec.service.Service;
 
 /** Warns of settings that are stored but change nothing, where a job still runs usefully without them. */
 final class UnheededSettings {
@@ -42,7 +44,21 @@ final class UnheededSettings {
             }
         });
         at.each(GroupSpec::networks, UnheededSettings::network);
+        at.each(GroupSpec::services, UnheededSettings::service);
         at.each(GroupSpec::tasks, UnheededSettings::task);
+    }
+
+    private static void service(Place<Service> at) {
+        warn(at, Service::enableTagOverride, "a job's services follow the job, and cannot be changed in the catalog");
+        warn(at, Service::identity, "registering a service needs no token");
+        if (!at.value().cluster().matches("|default")) {
+            at.warn(Service::cluster, "has no effect: Muster has one catalog");
+        }
+        at.each(Service::checks, check -> {
+            warn(check, Check::advertise, "a check dials its service's address");
+            warn(check, Check::grpcService, "Muster has no gRPC checks");
+            warn(check, Check::grpcUseTls, "Muster has no gRPC checks");
+        });
     }
 
     private static void network(Place<Network> at) {
@@ -60,6 +76,7 @@ final class UnheededSettings {
 
     private static void task(Place<TaskSpec> at) {
         warn(at, TaskSpec::consul, "Muster has no Consul namespaces, clusters or partitions");
+        at.each(TaskSpec::services, UnheededSettings::service);
         warn(at, TaskSpec::actions, "Muster does not run actions");
         warn(at, TaskSpec::scalingPolicies, "Muster does not resize tasks");
         at.block(TaskSpec::resources, resources -> {

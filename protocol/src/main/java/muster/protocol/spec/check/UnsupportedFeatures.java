@@ -7,6 +7,7 @@ import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.field.Copyable.Accessor;
 import muster.protocol.spec.network.Network;
 import muster.protocol.spec.placement.Resources;
+import muster.protocol.spec.service.Check;
 import muster.protocol.spec.service.Service;
 
 /** Names what a job asks for that Muster cannot give, so that it is refused rather than run without. */
@@ -43,8 +44,25 @@ public final class UnsupportedFeatures {
     }
 
     private static void service(Place<Service> at) {
-        at.error(lacks("service registration and checks"));
         refuse(at, Service::connect, "Consul Connect");
+        refuse(at, Service::kind, "Consul Connect service kinds");
+        refuseOwnNetwork(at, Service::addressMode);
+        at.each(Service::checks, check -> {
+            check.require(
+                    !check.value().type().equalsIgnoreCase("grpc"),
+                    Check::type,
+                    lacks("gRPC checks") + ", only http, tcp and script");
+            refuse(check, Check::expose, "Consul Connect");
+            refuseOwnNetwork(check, Check::addressMode);
+        });
+    }
+
+    private static <R extends Record> void refuseOwnNetwork(Place<R> at, Accessor<R, String> addressMode) {
+        String mode = addressMode.present(at.value());
+        at.require(
+                !mode.startsWith("alloc"),
+                addressMode,
+                lacks("address mode " + Wording.quote(mode)) + ": an allocation has no network of its own");
     }
 
     private static void task(Place<TaskSpec> at) {

@@ -1,0 +1,143 @@
+package muster.client.discovery.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import muster.protocol.schema.Bytes;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.message.MessageSupport;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP request that a check or a watch makes, each time on a connection of its own, which an abort closes. */
+public record HttpCall(
+        String url, String method, SortedMap<String, List<String>> headers, Tls tls, boolean followsRedirects) {
+    private static final int MOST_REDIRECTS = 10;
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final Http1Config LIMITS = Http1Config.custom()
+            .setMaxLineLength(64 * 1024)
+            .setMaxHeaderCount(500)
+            .build();
+
+    /** @param text the start of its body */
+    public record Response(
+            int status,
+            String reason,
+            String text,
+            @Nullable String location) {
+        public boolean succeeded() {
+            return status / 100 == 2;
+        }
+
+        public String statusLine() {
+            return (status + " " + reason).strip();
+        }
+    }
+
+    /** Sends the {@code usual} headers too, unless this call has its own of that name. */
+    public Response send(Map<String, String> usual, Bytes body, Attempt attempt, int textLimit) throws IOException {
+        URI first = HttpSyntax.url(url);
+        URI uri = first;
+        boolean bare = false;
+        for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+            // Headers may hold credentials, which are not for another host.
+            boolean sameHost = uri.getHost().equalsIgnoreCase(first.getHost());
+            ClassicHttpRequest request = request(bare ? "GET" : method, uri, usual, sameHost ? headers : Map.of());
+            Response response = exchange(uri, request, bare ? Bytes.EMPTY : body, attempt, textLimit);
+            String location = response.location();
+            if (!followsRedirects || location == null || !REDIRECTS.contains(response.status())) {
+                return response;
+            }
+            bare |= response.status() <= 303 && !method.equals("HEAD");
+            uri = HttpSyntax.url(uri.resolve(location).toString());
+        }
+        throw new IOException("stopped after " + MOST_REDIRECTS + " redirects");
+    }
+
+    private static ClassicHttpRequest request(
+            String method, URI uri, Map<String, String> usual, Map<String, List<String>> own) {
+        String target = (uri.getRawPath().isEmpty() ? "/" : uri.getRawPath())
+                + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+        ClassicHttpRequest request = new BasicClassicHttpRequest(method, (HttpHost) null, "/");
+        request.setPath(target);
+        request.setHeader(HttpHeaders.HOST, uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort()));
+        if (uri.getUserInfo() != null) {
+            request.setHeader(
+                    HttpHeaders.AUTHORIZATION,
+                    "Basic " + Bytes.utf8(uri.getUserInfo()).toBase64());
+        }
+        usual.forEach(request::setHeader);
+        own.keySet().forEach(request::removeHeaders);
+        own.forEach((name, values) -> values.forEach(value -> request.addHeader(name, value)));
+        request.removeHeaders(HttpHeaders.TRANSFER_ENCODING);
+        request.removeHeaders(HttpHeaders.CONTENT_LENGTH);
+        request.setHeader(HttpHeaders.CONNECTION, "close");
+        return request;
+    }
+
+    private Response exchange(URI uri, ClassicHttpRequest request, Bytes body, Attempt attempt, int textLimit)
+            throws IOException {
+        boolean secure = uri.getScheme().equalsIgnoreCase("https");
+        try (Socket socket = attempt.holding(new Socket(Proxy.NO_PROXY))) {
+            socket.connect(
+                    new InetSocketAddress(uri.getHost(), uri.getPort() >= 0 ? uri.getPort() : secure ? 443 : 80));
+            socket.setTcpNoDelay(true);
+            DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(LIMITS);
+            http.bind(secure ? tls.over(socket, uri.getHost()) : socket);
+            if (body.size() > 0 || !Set.of("GET", "HEAD").contains(request.getMethod())) {
+                request.setHeader(HttpHeaders.CONTENT_LENGTH, body.size());
+                request.setEntity(new ByteArrayEntity(body.toArray(), null));
+            }
+            http.sendRequestHeader(request);
+            if (request.getEntity() != null) {
+                http.sendRequestEntity(request);
+            }
+            http.flush();
+            return receive(http, request.getMethod(), textLimit);
+        } catch (HttpException e) {
+            throw new IOException("the answer is not HTTP: " + e.getMessage(), e);
+        }
+    }
+
+    private static Response receive(DefaultBHttpClientConnection http, String method, int textLimit)
+            throws IOException, HttpException {
+        ClassicHttpResponse response = http.receiveResponseHeader();
+        while (response.getCode() < 200) {
+            response = http.receiveResponseHeader();
+        }
+        if (MessageSupport.canResponseHaveBody(method, response)) {
+            http.receiveResponseEntity(response);
+        }
+        HttpEntity entity = response.getEntity();
+        byte[] text = entity == null ? new byte[0] : entity.getContent().readNBytes(textLimit);
+        Header location = response.getFirstHeader(HttpHeaders.LOCATION);
+        return new Response(
+                response.getCode(),
+                requireNonNullElse(response.getReasonPhrase(), ""),
+                new String(text, StandardCharsets.UTF_8),
+                location == null ? null : location.getValue());
+    }
+
+    /** Without credentials or query, for logs and outputs. */
+    public String summary() {
+        return method + " " + url.replaceFirst("//[^/?#]*@", "//").replaceFirst("[?#].*", "");
+    }
+}

@@ -1,0 +1,55 @@
+package muster.client.discovery.run;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.*;
+
+/**
+ * How a probe or a handler treats its peer's certificate. Authorities are those of the JVM's trust store.
+ *
+ * @param serverName to ask for and expect in place of the host's, or empty
+ */
+public record Tls(String serverName, boolean skipVerify) {
+    public static final Tls VERIFIED = new Tls("", false);
+
+    /** Closing {@code plain} ends the result too. */
+    public Socket over(Socket plain, String host) throws IOException {
+        SSLSocket secure = (SSLSocket)
+                factory().createSocket(plain, serverName.isEmpty() ? host : serverName, plain.getPort(), true);
+        if (!skipVerify) {
+            SSLParameters parameters = secure.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            secure.setSSLParameters(parameters);
+        }
+        secure.startHandshake();
+        return secure;
+    }
+
+    private SSLSocketFactory factory() throws IOException {
+        try {
+            if (!skipVerify) {
+                return SSLContext.getDefault().getSocketFactory();
+            }
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[] {new AnyCertificate()}, null);
+            return context.getSocketFactory();
+        } catch (GeneralSecurityException e) {
+            throw new IOException("TLS is not available: " + e.getMessage(), e);
+        }
+    }
+
+    private static final class AnyCertificate implements X509TrustManager {
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String type) {}
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String type) {}
+
+        @Override
+        public X509Certificate[] getAcceptedIssuers() {
+            return new X509Certificate[0];
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package muster.http.rpc;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import muster.http.edge.ApiException;
+import muster.http.edge.Request;
+import muster.http.edge.Route;
+import muster.http.edge.Timers;
+import muster.http.filter.Filter;
+import muster.http.json.Json;
+import muster.http.nomad.Writes;
+import muster.http.query.Queries;
+import muster.protocol.agent.AgentRpc;
+import muster.protocol.agent.CheckStatus;
+import muster.protocol.agent.Inventory;
+import muster.protocol.agent.LocalService;
+import muster.protocol.agent.Resolve;
+import muster.protocol.agent.Sift;
+import muster.protocol.catalog.CatalogCommand;
+import muster.protocol.catalog.Instance;
+import muster.protocol.catalog.ListedNode;
+import muster.protocol.control.ControlPlane;
+import muster.protocol.entity.Refusal;
+import muster.protocol.journal.Origin;
+import muster.protocol.view.ClusterState;
+import org.apache.pekko.util.ByteString;
+
+/** The server's end of what every agent calls for its services, its watches and DNS. */
+public final class AgentProtocol {
+    static final Origin AGENT = Origin.of("agent");
+
+    private final ControlPlane control;
+    private final AgentWatches watches;
+
+    public AgentProtocol(ControlPlane control, Queries queries, Timers timers) {
+        this.control = control;
+        watches = new AgentWatches(control, queries, timers);
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                ClientProtocol.route(AgentRpc.SYNC, this::sync),
+                ClientProtocol.route(AgentRpc.DECLARE, watches::declare),
+                ClientProtocol.route(AgentRpc.RESULTS, watches::await),
+                ClientProtocol.route(
+                        AgentRpc.RESOLVE, (request, lookup) -> CompletableFuture.completedFuture(resolve(lookup))),
+                ClientProtocol.route(AgentRpc.SIFT, (request, sift) -> CompletableFuture.completedFuture(sift(sift))));
+    }
+
+    private CompletionStage<AgentRpc.Synced> sync(Request request, Inventory inventory) {
+        if (control.view().catalog().isNameTaken(inventory.node())) {
+            return CompletableFuture.completedFuture(new AgentRpc.Synced("another live agent is named \"%s\""
+                    .formatted(inventory.node().name())));
+        }
+        return request.resuming(control.submit(new CatalogCommand.Sync(inventory), AGENT))
+                .thenApply(outcome -> {
+                    if (outcome instanceof Refusal refusal
+                            && ApiException.of(refusal).status() / 100 == 4
+                            && ApiException.of(refusal).status() != 429) {
+                        return new AgentRpc.Synced(refusal.message());
+                    }
+                    Writes.accepted(outcome);
+                    return new AgentRpc.Synced("");
+                });
+    }
+
+    /** From this server's own view, so that names resolve while there is no leader. */
+    private Resolve.Answer resolve(Resolve lookup) {
+        ClusterState state = control.view();
+        if (state.index() == 0) {
+            throw new ApiException(503, "this server has not loaded the catalog yet");
+        }
+        if (lookup.kind() == Resolve.Kind.NODE) {
+            return new Resolve.Answer(Stream.ofNullable(state.catalog().node(lookup.name()))
+                    .map(node -> locate(node, "", 0, 0))
+                    .toList());
+        }
+        List<String> tags = lookup.tag().isEmpty() ? List.of() : List.of(lookup.tag());
+        return new Resolve.Answer(state.catalog()
+                .instancesOf(lookup.name())
+                .filter(instance -> instance.status() != CheckStatus.CRITICAL && instance.hasTags(tags))
+                .map(AgentProtocol::locate)
+                .toList());
+    }
+
+    private static Resolve.Location locate(Instance instance) {
+        LocalService service = instance.service();
+        int weight = instance.status() == CheckStatus.PASSING
+                ? service.weights().passing()
+                : service.weights().warning();
+        return locate(instance.node(), service.address(), service.port(), weight);
+    }
+
+    private static Resolve.Location locate(ListedNode node, String address, int port, int weight) {
+        return new Resolve.Location(node.identity().name(), node.identity().address(), address, port, weight);
+    }
+
+    private static Sift.Answer sift(Sift sift) {
+        try {
+            Filter filter = Filter.parse(sift.expression());
+            return new Sift.Answer(
+                    sift.objects().entrySet().stream()
+                            .filter(entry -> filter.accepts(() -> Json.parse(
+                                    ByteString.fromArrayUnsafe(entry.getValue().toArray()))))
+                            .map(Map.Entry::getKey)
+                            .toList(),
+                    "");
+        } catch (ApiException e) {
+            return new Sift.Answer(List.of(), e.getMessage());
+        }
+    }
+}
