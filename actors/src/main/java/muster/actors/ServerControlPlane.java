@@ -11,7 +11,6 @@ import muster.actors.gateway.Gateway;
 import muster.actors.leader.LeaderReadings;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
-import muster.actors.wire.ToLeader;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
@@ -78,7 +77,7 @@ final class ServerControlPlane implements ControlPlane {
 
     @Override
     public void renewSession(String sessionId) {
-        gateway.contact().tell(new ToLeader.Renewal(gateway.contact().self(), sessionId));
+        gateway.renewSession(sessionId);
     }
 
     @Override

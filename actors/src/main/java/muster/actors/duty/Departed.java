@@ -15,7 +15,7 @@ import muster.protocol.view.ClusterState;
 
 /** An agent that has fallen silent. If it stays away, it leaves the catalog. */
 record Departed(String nodeKey) implements Subject {
-    static final Duration KEPT = Duration.ofHours(72);
+    static final Duration KEPT = Duration.ofDays(3);
 
     private static final String LIVENESS_SUFFIX = Row.compound("", CatalogNode.LIVENESS_CHECK);
 

@@ -94,6 +94,10 @@ public final class Gateway {
         }
     }
 
+    public void renewSession(String sessionId) {
+        contact.tell(new ToLeader.Renewal(contact.self(), sessionId));
+    }
+
     public CompletionStage<ClusterState> read(Consistency consistency) {
         return switch (consistency) {
             case STALE ->
