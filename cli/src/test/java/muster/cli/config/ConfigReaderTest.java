@@ -106,7 +106,7 @@ class ConfigReaderTest {
     @Test
     void aKeyWithoutEffectDrawsOneWarningAndANeedlessOneNone() {
         String text = """
-                ports { consul = 8500 }
+                vault { enabled = true }
                 plugin "docker" { config { anything = 1 } }
                 acl { enabled = false }
                 server { server_join { retry_join = ["a"] } }
@@ -115,7 +115,7 @@ class ConfigReaderTest {
         assertThat(read(text, text).warnings())
                 .containsExactly(
                         "file1:2:1: \"plugin.docker\" has no effect: raw_exec is the only driver so far",
-                        "file1:1:9: \"ports.consul\" has no effect: the Consul API is not served yet");
+                        "file1:1:1: \"vault\" has no effect: Muster does not support it");
     }
 
     @Test

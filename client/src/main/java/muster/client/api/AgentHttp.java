@@ -1,5 +1,6 @@
 package muster.client.api;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -62,15 +63,13 @@ public final class AgentHttp implements AutoCloseable {
 
     /** Serves Consul's API instead of Nomad's. */
     public void serveConsul(ConsulAgentApi agent, ServerList servers, String agentName) {
-        Forwarder forwarder = new Forwarder(servers, AgentApi.FORWARD_PREFIX);
+        Forwarder forwarder = new Forwarder(servers, AgentApi.FORWARD_PREFIX, Map.of(AgentApi.AGENT_HEADER, URLEncoder.encode(agentName, StandardCharsets.UTF_8)));
         start((exchange, reply) -> {
             if (exchange.path().startsWith(ConsulAgentApi.PREFIX)
                     && !exchange.path().equals(AgentApi.MEMBERS_PATH)) {
                 agent.route(exchange);
             } else {
-                reply.http()
-                        .getRequestHeaders()
-                        .set(AgentApi.AGENT_HEADER, URLEncoder.encode(agentName, StandardCharsets.UTF_8));
+                
                 whatMayLast(reply, exchange, any -> forwarder.forward(exchange, reply));
             }
         });
@@ -113,7 +112,7 @@ public final class AgentHttp implements AutoCloseable {
                     if (routes.node().isLocal(exchange)) {
                         routes.node().route(exchange);
                     } else {
-                        new Forwarder(routes.agent().servers(), "").forward(exchange, reply);
+                        new Forwarder(routes.agent().servers(), "", Map.of()).forward(exchange, reply);
                     }
                 });
         }

@@ -1,5 +1,6 @@
 package muster.client.api;
 
+import java.util.Map;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,7 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 
 /** Passes a request to a server's rpc port, which serves the whole API, and streams the answer back. */
-record Forwarder(ServerList servers, String pathPrefix) {
+record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownHeaders) {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
     /** Longer than the longest blocking query. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(11);
@@ -85,6 +86,7 @@ record Forwarder(ServerList servers, String pathPrefix) {
                 values.forEach(value -> request.addHeader(name, value));
             }
         });
+        ownHeaders.forEach(request::setHeader);
         return request;
     }
 
