@@ -85,7 +85,8 @@ public final class Arbiter {
         }
         Peer holder = find(members, record.holder());
         boolean apart = holder == null || holder.silent();
-        if (staleFor(now) >= patienceWith(members, apart || holder.standing() == Peer.Standing.LEAVING)) {
+        boolean leaving = holder != null && holder.standing() == Peer.Standing.LEAVING;
+        if (staleFor(now) >= patienceWith(members, apart || leaving)) {
             return new Move.Take();
         }
         if (!apart || record.state() != ClusterRecord.State.HELD) {

@@ -112,7 +112,7 @@ final class World {
         } else if (chance(unreliability)) {
             timeline.after(random.nextInt(800), fail);
             if (random.nextBoolean()) {
-                timeline.after(random.nextInt(3000), call::get);
+                timeline.after(random.nextInt(3000), () -> Stages.await(call.get()));
             }
         } else {
             timeline.after(delay(), () -> {

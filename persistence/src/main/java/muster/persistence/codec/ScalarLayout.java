@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
@@ -29,16 +28,8 @@ record ScalarLayout(Kind kind, BiConsumer<Output, Object> writer, Function<Input
                         value -> ((String) value).getBytes(StandardCharsets.UTF_8),
                         bytes -> SharedStrings.share(new String(bytes, StandardCharsets.UTF_8)));
             case BYTES -> bytes(value -> ((Bytes) value).toArray(), Bytes::copyOf);
-            case DURATION ->
-                time(
-                        value -> ((Duration) value).getSeconds(),
-                        value -> ((Duration) value).getNano(),
-                        Duration::ofSeconds);
-            case INSTANT ->
-                time(
-                        value -> ((Instant) value).getEpochSecond(),
-                        value -> ((Instant) value).getNano(),
-                        Instant::ofEpochSecond);
+            case DURATION -> time(value -> (Duration) value, span -> span);
+            case INSTANT -> time(value -> sinceEpoch((Instant) value), Instant.EPOCH::plus);
         };
     }
 
@@ -71,15 +62,19 @@ record ScalarLayout(Kind kind, BiConsumer<Output, Object> writer, Function<Input
                 input -> fromBytes.apply(input.readBytes(input.readVarInt(true))));
     }
 
-    private static Layout time(
-            ToLongFunction<Object> seconds, ToLongFunction<Object> nanos, BiFunction<Long, Long, Object> create) {
+    private static Duration sinceEpoch(Instant instant) {
+        return Duration.ofSeconds(instant.getEpochSecond(), instant.getNano());
+    }
+
+    private static Layout time(Function<Object, Duration> toSpan, Function<Duration, Object> fromSpan) {
         return new ScalarLayout(
                 Kind.TIME,
                 (output, value) -> {
-                    output.writeVarLong(seconds.applyAsLong(value), false);
-                    output.writeVarLong(nanos.applyAsLong(value), false);
+                    Duration span = toSpan.apply(value);
+                    output.writeVarLong(span.toSeconds(), false);
+                    output.writeVarLong(span.toNanosPart(), false);
                 },
-                input -> create.apply(input.readVarLong(false), input.readVarLong(false)));
+                input -> fromSpan.apply(Duration.ofSeconds(input.readVarLong(false), input.readVarLong(false))));
     }
 
     @Override
