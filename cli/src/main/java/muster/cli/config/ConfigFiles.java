@@ -30,9 +30,7 @@ public final class ConfigFiles {
 
     private static Source read(Path file) {
         try {
-            Source source = Source.read(file);
-            // With bare carriage returns for line ends, a first comment would silently swallow the whole file.
-            return Source.of(source.name(), source.text().replaceAll("\r(?!\n)", "\n"));
+            return Source.read(file);
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -35,7 +35,7 @@ public final class Source {
     }
 
     /**
-     * Decodes UTF-8, or the UTF-16 that Windows shells write.
+     * Decodes UTF-8, or the UTF-16 that Windows shells write, and makes every line end a line feed.
      *
      * @throws HclException at the first byte that is not text
      */
@@ -48,8 +48,8 @@ public final class Source {
         CharBuffer out = CharBuffer.allocate(bytes.length);
         boolean malformed = charset.newDecoder().decode(in, out, true).isError();
         String text = out.flip().toString();
-        // With bare carriage returns for line ends, a comment would swallow the rest of the file.
-        Source source = of(name, text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text);
+        // A script in a heredoc would break on carriage returns, and with bare ones a comment would swallow the file.
+        Source source = of(name, text.replace("\r\n", "\n").replace('\r', '\n'));
         if (malformed) {
             int end = source.text.length();
             throw source.range(end, end)

@@ -58,4 +58,11 @@ class SourceTest {
         assertThat(Samples.outline(Hcl.parse(source), Scope.constants())).isEqualTo("block:é{list=[1]}");
         assertThat(Samples.outline(Hcl.parseConfig(source), Scope.constants())).isEqualTo("block:é{list=[1]}");
     }
+
+    @Test
+    void aHeredocInAFileSavedOnWindowsHasCleanLineEnds() {
+        byte[] saved = "a = <<E\r\necho hi\r\nE\r\n".getBytes(StandardCharsets.UTF_8);
+
+        assertThat(Source.decode("job.hcl", saved).text()).isEqualTo("a = <<E\necho hi\nE\n");
+    }
 }

@@ -39,6 +39,7 @@ public final class Connection implements AutoCloseable {
     private static final Duration RING_TIMEOUT = Duration.ofMillis(800);
 
     private static final Duration LONE_TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration PATIENT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration SCHEMA_TIMEOUT = Duration.ofSeconds(30);
     private static final int BYTES_PER_EXTRA_MILLISECOND = 1024;
 
@@ -97,8 +98,19 @@ public final class Connection implements AutoCloseable {
 
     /** Runs a statement, in whose text {@code %s} stands for the keyspace. */
     public CompletionStage<AsyncResultSet> execute(String cql, Object... values) {
+        return attempt(cql, timeoutFor(values), values);
+    }
+
+    /**
+     * Runs a statement that is safe to repeat and is one step of many, such as reading a page of the log. If it fails, it gets
+     * one more try, with more time, on the next node.
+     */
+    public CompletionStage<AsyncResultSet> executePatiently(String cql, Object... values) {
+        return execute(cql, values).exceptionallyCompose(failure -> attempt(cql, PATIENT_TIMEOUT, values));
+    }
+
+    private CompletionStage<AsyncResultSet> attempt(String cql, Duration timeout, Object... values) {
         Node node = requireNonNull(coordinator.get());
-        Duration timeout = timeoutFor(values);
         return prepare(cql, timeout)
                 .thenCompose(statement -> session.executeAsync(
                         statement.bind(values).setNode(node).setTimeout(timeout)))

@@ -22,7 +22,7 @@ public final class CassandraShelf implements CheckpointShelf {
     @Override
     public CompletionStage<List<Manifest>> manifests() {
         return connection
-                .execute("SELECT * FROM %s.checkpoints WHERE shelf = 0")
+                .executePatiently("SELECT * FROM %s.checkpoints WHERE shelf = 0")
                 .thenCompose(page -> collect(page, new ArrayList<>()));
     }
 
@@ -39,7 +39,7 @@ public final class CassandraShelf implements CheckpointShelf {
     @Override
     public CompletionStage<?> putManifest(Manifest manifest) {
         Position position = manifest.position();
-        return connection.execute(
+        return connection.executePatiently(
                 "INSERT INTO %s.checkpoints (shelf, sequence, last_index, time, hash, chunks, digest)"
                         + " VALUES (0, ?, ?, ?, ?, ?, ?)",
                 position.sequence(),
@@ -52,7 +52,7 @@ public final class CassandraShelf implements CheckpointShelf {
 
     @Override
     public CompletionStage<?> putChunk(long sequence, int number, Bytes chunk) {
-        return connection.execute(
+        return connection.executePatiently(
                 "INSERT INTO %s.checkpoint_chunks (sequence, number, data) VALUES (?, ?, ?)",
                 sequence, number, chunk.asBuffer());
     }
@@ -60,15 +60,16 @@ public final class CassandraShelf implements CheckpointShelf {
     @Override
     public CompletionStage<Optional<Bytes>> chunk(long sequence, int number) {
         return connection
-                .execute("SELECT data FROM %s.checkpoint_chunks WHERE sequence = ? AND number = ?", sequence, number)
+                .executePatiently(
+                        "SELECT data FROM %s.checkpoint_chunks WHERE sequence = ? AND number = ?", sequence, number)
                 .thenApply(result -> Optional.ofNullable(result.one()).map(row -> Connection.bytes(row, "data")));
     }
 
     @Override
     public CompletionStage<?> remove(long sequence) {
         return connection
-                .execute("DELETE FROM %s.checkpoints WHERE shelf = 0 AND sequence = ?", sequence)
-                .thenCompose(
-                        done -> connection.execute("DELETE FROM %s.checkpoint_chunks WHERE sequence = ?", sequence));
+                .executePatiently("DELETE FROM %s.checkpoints WHERE shelf = 0 AND sequence = ?", sequence)
+                .thenCompose(done ->
+                        connection.executePatiently("DELETE FROM %s.checkpoint_chunks WHERE sequence = ?", sequence));
     }
 }

@@ -74,7 +74,7 @@ public final class CassandraLog implements Log {
     @Override
     public CompletionStage<List<StoredBatch>> readFrom(long sequence) {
         return connection
-                .execute(
+                .executePatiently(
                         "SELECT * FROM %s.log WHERE part = ? AND sequence >= ? LIMIT " + BATCHES_PER_READ,
                         partitionOf(sequence),
                         sequence)
@@ -85,7 +85,7 @@ public final class CassandraLog implements Log {
     @Override
     public CompletionStage<Optional<Position>> positionOf(long sequence) {
         return connection
-                .execute(
+                .executePatiently(
                         "SELECT " + POSITION + " FROM %s.log WHERE part = ? AND sequence = ?",
                         partitionOf(sequence),
                         sequence)
@@ -95,7 +95,7 @@ public final class CassandraLog implements Log {
     @Override
     public CompletionStage<Long> floor() {
         return connection
-                .execute("SELECT floor FROM %s.cluster WHERE name = 'retention'")
+                .executePatiently("SELECT floor FROM %s.cluster WHERE name = 'retention'")
                 .thenApply(result -> Connection.rows(result)
                         .mapToLong(row -> row.getLong("floor"))
                         .max()
@@ -115,7 +115,7 @@ public final class CassandraLog implements Log {
 
     private CompletionStage<Long> lowestPartitionBelow(long partition) {
         return connection
-                .execute("SELECT sequence FROM %s.log WHERE part = ? LIMIT 1", partition - 1)
+                .executePatiently("SELECT sequence FROM %s.log WHERE part = ? LIMIT 1", partition - 1)
                 .thenCompose(result -> result.one() == null
                         ? CompletableFuture.completedFuture(partition)
                         : lowestPartitionBelow(partition - 1));
@@ -126,7 +126,8 @@ public final class CassandraLog implements Log {
         if (from >= until) {
             return CompletableFuture.allOf();
         }
-        CompletionStage<AsyncResultSet> dropped = connection.execute("DELETE FROM %s.log WHERE part = ?", from);
+        CompletionStage<AsyncResultSet> dropped =
+                connection.executePatiently("DELETE FROM %s.log WHERE part = ?", from);
         return dropped.thenCompose(done -> dropPartitions(from + 1, until));
     }
 
