@@ -49,7 +49,7 @@ public final class ConsulWatches {
         }
         if (target instanceof WatchTarget.Checks checks) {
             return checks.service().isEmpty()
-                    ? HealthQueries.InState.named(checks.state().isEmpty() ? "any" : checks.state(), all)
+                    ? new HealthQueries.InState(checks.state().isEmpty() ? "any" : checks.state(), all)
                     : new HealthQueries.OfService(checks.service(), all);
         }
         return new UserEventList(((WatchTarget.Events) target).name(), CatalogNode.keyOf(vantage.node()), Filter.NONE);

@@ -61,6 +61,8 @@ class CatalogRoutesTest {
         assertThat(consul.get("health/checks/api").each("ServiceName")).containsExactly("api", "api", "api");
         consul.get("health/state/poorly").isRefused(400, "poorly");
         consul.get("health/service/api?filter=" + escaped("Servise.Port == 1")).isRefused(400, "Servise");
+        consul.get("health/service/none?filter=" + escaped("Servise.Port == 1")).isRefused(400, "Servise");
+        assertThat(consul.get("health/state/unknown").json()).isEmpty();
         consul.get("health/service/").isRefused(400, "service name");
     }
 

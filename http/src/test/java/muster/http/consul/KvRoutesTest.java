@@ -48,6 +48,7 @@ class KvRoutesTest {
         assertThat(consul.get("kv/?recurse").each("Key")).isEqualTo(keys);
         assertThat(consul.get("kv/t?keys&separator=/").text()).isEqualTo("[\"t/\",\"top\"]");
         assertThat(consul.get("kv/t/?raw").text()).isEqualTo("t/");
+        assertThat(consul.get("kv//top?raw").text()).isEqualTo("top");
         consul.delete("kv/t/?recurse");
         assertThat(consul.get("kv/?keys").text()).isEqualTo("[\"top\"]");
     }

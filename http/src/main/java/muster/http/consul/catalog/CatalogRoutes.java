@@ -1,5 +1,6 @@
 package muster.http.consul.catalog;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -35,23 +36,26 @@ public final class CatalogRoutes {
                                 change("/v1/catalog/register", RegistrationJson::register),
                                 change("/v1/catalog/deregister", RegistrationJson::deregister),
                                 conventions.read(
-                                        "/v1/catalog/nodes", request -> new CatalogQueries.Nodes(selection(request))),
+                                        "/v1/catalog/nodes",
+                                        request -> new CatalogQueries.Nodes(selection(request, Specimens.NODE))),
                                 conventions.read(
                                         "/v1/catalog/services",
-                                        request -> new CatalogQueries.Services(selection(request)))),
+                                        request -> new CatalogQueries.Services(selection(request, Specimens.FLAT)))),
                         named(
                                 "/v1/catalog/service",
                                 "service name",
-                                (request, name) ->
-                                        new CatalogQueries.Instances(name, tags(request), selection(request))),
+                                (request, name) -> new CatalogQueries.Instances(
+                                        name, tags(request), selection(request, Specimens.FLAT))),
                         named(
                                 "/v1/catalog/node",
                                 "node name",
-                                (request, name) -> new CatalogQueries.OneNode(name, false, selection(request))),
+                                (request, name) ->
+                                        new CatalogQueries.OneNode(name, false, selection(request, Specimens.SERVICE))),
                         named(
                                 "/v1/catalog/node-services",
                                 "node name",
-                                (request, name) -> new CatalogQueries.OneNode(name, true, selection(request))),
+                                (request, name) ->
+                                        new CatalogQueries.OneNode(name, true, selection(request, Specimens.SERVICE))),
                         named(
                                 "/v1/health/service",
                                 "service name",
@@ -59,19 +63,21 @@ public final class CatalogRoutes {
                                         name,
                                         tags(request),
                                         request.parameters().flag("passing"),
-                                        selection(request))),
+                                        selection(request, Specimens.HEALTH))),
                         named(
                                 "/v1/health/checks",
                                 "service name",
-                                (request, name) -> new HealthQueries.OfService(name, selection(request))),
+                                (request, name) ->
+                                        new HealthQueries.OfService(name, selection(request, Specimens.CHECK))),
                         named(
                                 "/v1/health/node",
                                 "node name",
-                                (request, name) -> new HealthQueries.OfNode(name, selection(request))),
+                                (request, name) -> new HealthQueries.OfNode(name, selection(request, Specimens.CHECK))),
                         named(
                                 "/v1/health/state",
                                 "check state",
-                                (request, name) -> HealthQueries.InState.named(name, selection(request))))
+                                (request, name) ->
+                                        new HealthQueries.InState(name, selection(request, Specimens.CHECK))))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -93,8 +99,10 @@ public final class CatalogRoutes {
         });
     }
 
-    private Selection selection(Request request) {
-        return Selection.of(request.parameters(), conventions.datacenter());
+    private Selection selection(Request request, JsonNode specimen) {
+        Selection selection = Selection.of(request.parameters(), conventions.datacenter());
+        selection.filter().accepts(() -> specimen);
+        return selection;
     }
 
     private static List<String> tags(Request request) {

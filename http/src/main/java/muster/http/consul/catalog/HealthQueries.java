@@ -1,6 +1,7 @@
 package muster.http.consul.catalog;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import muster.http.edge.ApiException;
 import muster.http.query.Answer;
@@ -10,7 +11,6 @@ import muster.protocol.catalog.CatalogNode;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
-import org.jspecify.annotations.Nullable;
 
 /** The reads under {@code /v1/health/}. */
 public final class HealthQueries {
@@ -68,17 +68,18 @@ public final class HealthQueries {
         }
     }
 
-    /** The checks that have one status, or all if it is null. */
-    public record InState(@Nullable CheckStatus status, Selection selection) implements Query {
-        public static InState named(String state, Selection selection) {
-            return new InState(
-                    state.equals("any")
-                            ? null
-                            : CheckStatus.labelled(state)
-                                    .orElseThrow(() -> ApiException.badRequest(
-                                            "invalid state \"%s\": expected any, passing, warning or critical"
-                                                    .formatted(state))),
-                    selection);
+    /** The checks that have one status, or "any". */
+    public record InState(String status, Selection selection) implements Query {
+        /** No check is ever in these, but libraries list them. */
+        private static final Set<String> NEVER = Set.of("unknown", "maintenance");
+
+        public InState {
+            if (!status.equals("any")
+                    && !NEVER.contains(status)
+                    && CheckStatus.labelled(status).isEmpty()) {
+                throw ApiException.badRequest(
+                        "invalid state \"%s\": expected any, passing, warning or critical".formatted(status));
+            }
         }
 
         @Override
@@ -91,7 +92,8 @@ public final class HealthQueries {
             return selection.list(state.catalog().nodes().values().stream()
                     .filter(selection::admits)
                     .flatMap(node -> node.checks().values().stream()
-                            .filter(check -> status == null || check.status() == status)
+                            .filter(check -> status.equals("any")
+                                    || check.status().label().equals(status))
                             .map(check -> CatalogJson.check(state, node, check))));
         }
     }

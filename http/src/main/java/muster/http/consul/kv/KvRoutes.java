@@ -5,6 +5,7 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.http.consul.Conventions;
 import muster.http.edge.ApiException;
@@ -22,7 +23,7 @@ import muster.protocol.schema.Bytes;
 
 /** The routes under {@code /v1/kv/}. */
 public final class KvRoutes {
-    private static final String ROOT = "/kv/";
+    private static final Pattern ROOT = Pattern.compile("^.*?/kv/*");
     private static final Reply DONE = Reply.json(BooleanNode.TRUE);
     private static final Reply LOST = Reply.json(BooleanNode.FALSE);
 
@@ -125,11 +126,10 @@ public final class KvRoutes {
         });
     }
 
-    /** From the path as it was sent, since a key's slashes count, even a last one. */
+    /** From the path as it was sent, since a key's slashes count, even a last one. Leading ones do not. */
     private static String keyOf(Request request) {
         String path = request.rawPath();
-        int root = path.indexOf(ROOT);
-        String encoded = root < 0 ? "" : path.substring(root + ROOT.length());
+        String encoded = ROOT.matcher(path).replaceFirst("");
         return checked("the key", URLDecoder.decode(encoded.replace("+", "%2B"), StandardCharsets.UTF_8));
     }
 

@@ -1,0 +1,31 @@
+package muster.http.consul.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import muster.protocol.agent.CheckStatus;
+import muster.protocol.agent.LocalCheck;
+import muster.protocol.agent.LocalService;
+import muster.protocol.catalog.Instance;
+import muster.protocol.catalog.ListedNode;
+import muster.protocol.catalog.NodeIdentity;
+import muster.protocol.view.ClusterState;
+import org.pcollections.TreePMap;
+
+/** One row of each shape. A filter is tried on one first, so that a wrong field is refused even while no row exists. */
+final class Specimens {
+    private static final ListedNode PLACE =
+            new ListedNode(NodeIdentity.ofAgent("", "", "", TreePMap.empty()), TreePMap.empty(), TreePMap.empty());
+    private static final Instance INSTANCE = new Instance(
+            PLACE,
+            new LocalService(
+                    "", "", List.of(), "", 0, TreePMap.empty(), TreePMap.empty(), LocalService.Weights.DEFAULT, false));
+
+    static final JsonNode NODE = CatalogJson.node(ClusterState.EMPTY, PLACE, "");
+    static final JsonNode SERVICE = CatalogJson.service(ClusterState.EMPTY, PLACE, INSTANCE.service());
+    static final JsonNode FLAT = CatalogJson.flat(ClusterState.EMPTY, INSTANCE, "");
+    static final JsonNode HEALTH = CatalogJson.health(ClusterState.EMPTY, INSTANCE, "");
+    static final JsonNode CHECK =
+            CatalogJson.check(ClusterState.EMPTY, PLACE, new LocalCheck("", "", "", "", "", CheckStatus.PASSING, ""));
+
+    private Specimens() {}
+}
