@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import muster.protocol.agent.DeclareWatches;
 import muster.protocol.catalog.CatalogCommand;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.entity.Command;
+import muster.protocol.row.Ranges;
 import muster.protocol.row.Row;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
+import muster.protocol.watch.WatchCommand;
 
-/** An agent that has fallen silent. If it stays away, it leaves the catalog. */
+/** An agent that has fallen silent. If it stays away, it leaves the catalog, and its watches go with it. */
 record Departed(String nodeKey) implements Subject {
     static final Duration KEPT = Duration.ofDays(3);
 
@@ -41,9 +45,16 @@ record Departed(String nodeKey) implements Subject {
 
     @Override
     public List<Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-        return now.isBefore(verdict(state).modifyTime().plus(KEPT))
-                ? List.of()
-                : List.of(new CatalogCommand.Deregister(nodeKey, "", ""));
+        if (now.isBefore(verdict(state).modifyTime().plus(KEPT))) {
+            return List.of();
+        }
+        List<Command<?>> watches = Ranges.startingWith(state.watches(), DeclareWatches.NAME_PREFIX).keySet().stream()
+                .filter(name ->
+                        DeclareWatches.agentOf(name).map(CatalogNode::keyOf).equals(Optional.of(nodeKey)))
+                .<Command<?>>map(WatchCommand.Delete::new)
+                .toList();
+        // The node goes last, since it is what brings the leader back here.
+        return watches.isEmpty() ? List.of(new CatalogCommand.Deregister(nodeKey, "", "")) : watches;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import muster.protocol.agent.DeclareWatches;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.catalog.SampleServices;
 import muster.protocol.control.MemoryCluster;
@@ -12,15 +13,22 @@ import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
+import muster.protocol.watch.WatchCommand;
+import muster.protocol.watch.WatchDefinition;
+import muster.protocol.watch.WatchTarget;
 import org.junit.jupiter.api.Test;
 
 class DepartedTest {
     private final MemoryCluster cluster = new MemoryCluster();
 
     @Test
-    void aSilentAgentLeavesTheCatalogAfterThreeDays() {
+    void aSilentAgentAndItsWatchesLeaveAfterThreeDays() {
         String node = cluster.register(SampleNodes.node("worker"));
         cluster.must(SampleServices.sync("worker", List.of()));
+        for (String agent : List.of("worker", "worker:2")) {
+            cluster.must(new WatchCommand.Define(
+                    DeclareWatches.nameOf(agent, "ab"), new WatchDefinition(new WatchTarget.AllNodes(), null)));
+        }
         Subject subject = Subject.affectedBy(
                         Table.CATALOG_CHECK.row(Row.compound("worker", CatalogNode.LIVENESS_CHECK)))
                 .get(0);
@@ -33,6 +41,8 @@ class DepartedTest {
                 .isEmpty();
 
         cluster.advance(Duration.ofSeconds(1));
+        subject.review(cluster.view(), cluster.now(), MemoryCluster.START).forEach(cluster::must);
+        assertThat(cluster.view().watches()).containsOnlyKeys("agent:worker:2:ab");
         subject.review(cluster.view(), cluster.now(), MemoryCluster.START).forEach(cluster::must);
         assertThat(cluster.view().catalog().nodes()).isEmpty();
     }

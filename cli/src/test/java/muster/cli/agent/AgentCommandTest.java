@@ -28,6 +28,16 @@ class AgentCommandTest {
     @TempDir
     Path folder;
 
+    @Test
+    void theWatchExampleIsValidAsItsOwnFileAndAsOneOfConsuls() {
+        for (String flag : List.of("-config", "-consul-config")) {
+            FakeAgent.Ran ran = shell.run("agent", "-dev", "-validate", flag, "../conf/watch.hcl");
+
+            assertThat(ran.err()).isEmpty();
+            assertThat(ran.out()).contains("127.0.0.1:8500", "is valid");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"server", "client", "dev"})
     void theExamplesAreValidAndDrawNoWarning(String name) {

@@ -113,7 +113,7 @@ class JobRunTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hello", "squares", "count-words"})
+    @ValueSource(strings = {"hello", "squares", "count-words", "web"})
     void theExampleJobsAreValidWithNoAgent(String name) {
         agent.stop();
 

@@ -1,6 +1,5 @@
 package muster.client.api;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -10,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import muster.client.os.Threads;
@@ -63,13 +63,16 @@ public final class AgentHttp implements AutoCloseable {
 
     /** Serves Consul's API instead of Nomad's. */
     public void serveConsul(ConsulAgentApi agent, ServerList servers, String agentName) {
-        Forwarder forwarder = new Forwarder(servers, AgentApi.FORWARD_PREFIX, Map.of(AgentApi.AGENT_HEADER, URLEncoder.encode(agentName, StandardCharsets.UTF_8)));
+        Forwarder forwarder = new Forwarder(
+                servers,
+                AgentApi.FORWARD_PREFIX,
+                Map.of(AgentApi.AGENT_HEADER, URLEncoder.encode(agentName, StandardCharsets.UTF_8)));
         start((exchange, reply) -> {
             if (exchange.path().startsWith(ConsulAgentApi.PREFIX)
                     && !exchange.path().equals(AgentApi.MEMBERS_PATH)) {
                 agent.route(exchange);
             } else {
-                
+
                 whatMayLast(reply, exchange, any -> forwarder.forward(exchange, reply));
             }
         });

@@ -1,12 +1,12 @@
 package muster.client.api;
 
-import java.util.Map;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import muster.client.servers.ServerAddress;
 import muster.client.servers.ServerConnection;

@@ -22,9 +22,11 @@ import muster.client.discovery.definition.Definitions;
 import muster.client.discovery.definition.ServiceDefinition;
 import muster.client.discovery.run.Agenda;
 import muster.client.state.StateFile;
+import muster.client.task.Loop;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Registry implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+    private static final Duration SAVE_DELAY = Duration.ofMillis(200);
     private static final String NODE_MAINTENANCE = "_node_maintenance";
     private static final String SERVICE_MAINTENANCE = "_service_maintenance:";
 
@@ -55,6 +58,8 @@ public final class Registry implements AutoCloseable {
     private final LiveCheck.Listener findings = new Findings();
     private Map<String, Verdict> remembered = Map.of();
     private boolean changed;
+    private boolean unsaved;
+    private Loop.@Nullable Timer saving;
 
     /** {@code onChange} runs after any change but one of output alone. It must not block. */
     public Registry(Agenda agenda, Path file, Runnable onChange) {
@@ -232,14 +237,34 @@ public final class Registry implements AutoCloseable {
 
     /** Returns once a change is safely on disk. If it cannot be stored, the next call tries again. */
     private void publish() throws IOException {
-        if (changed) {
-            onChange.run();
+        announce();
+        if (saving != null) {
+            saving.cancel();
+            saving = null;
+        }
+        if (unsaved) {
             file.writeDurably(stored());
-            changed = false;
+            unsaved = false;
         }
     }
 
-    private void publishQuietly() {
+    private void announce() {
+        if (changed) {
+            changed = false;
+            unsaved = true;
+            onChange.run();
+        }
+    }
+
+    /** Many checks change at once when a machine starts or fails, and one write serves them all. */
+    private void publishSoon() {
+        announce();
+        if (unsaved && saving == null) {
+            saving = agenda.after(SAVE_DELAY, () -> agenda.offload(this::publishQuietly));
+        }
+    }
+
+    private synchronized void publishQuietly() {
         try {
             publish();
         } catch (IOException e) {
@@ -264,6 +289,8 @@ public final class Registry implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        publishQuietly();
+        unsaved = false;
         checks.values().forEach(LiveCheck::stop);
         checks.clear();
     }
@@ -316,7 +343,7 @@ public final class Registry implements AutoCloseable {
             synchronized (Registry.this) {
                 if (check.equals(checks.get(check.definition.id()))) {
                     step.run();
-                    publishQuietly();
+                    publishSoon();
                 }
             }
         }

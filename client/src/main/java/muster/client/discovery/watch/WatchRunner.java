@@ -128,8 +128,8 @@ final class WatchRunner {
             idle = over;
             var unused = before.thenRun(() -> agenda.offload(() -> {
                 String error = run(input.index(), news.get(), attempt);
-                over.complete(null);
                 finished(input, error);
+                over.complete(null);
             }));
         }
     }
@@ -161,15 +161,15 @@ final class WatchRunner {
     private synchronized void finished(Input input, String error) {
         running = null;
         timer.cancel();
-        if (retired) {
-            return;
-        }
         if (error.isEmpty()) {
             deliveredFingerprint = input.fingerprint();
             pause = FIRST_PAUSE;
             progress = new Progress(input.index(), "");
             progressed.run();
             advance();
+            return;
+        }
+        if (retired) {
             return;
         }
         // It may have done half its work, so even a return to the result before is news.

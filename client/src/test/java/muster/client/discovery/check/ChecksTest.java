@@ -5,8 +5,15 @@ import static muster.protocol.agent.CheckStatus.CRITICAL;
 import static muster.protocol.agent.CheckStatus.PASSING;
 import static muster.protocol.agent.CheckStatus.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,6 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import muster.client.discovery.ManualAgenda;
 import muster.client.discovery.Site;
 import muster.client.discovery.Written;
@@ -22,6 +32,7 @@ import muster.client.discovery.run.Attempt;
 import muster.client.discovery.run.ThreadedAgenda;
 import muster.protocol.agent.CheckStatus;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChecksTest {
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -88,6 +99,44 @@ class ChecksTest {
                             .run(new Attempt(), 100)
                             .status())
                     .isEqualTo(CRITICAL);
+        }
+    }
+
+    @Test
+    void anUnknownCertificateFailsACheckUnlessVerificationIsSkipped(@TempDir Path home) throws Exception {
+        Path store = home.resolve("site.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        new ProcessBuilder(
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=site.test",
+                        "-storepass",
+                        "secret",
+                        "-keystore",
+                        store.toString())
+                .start()
+                .waitFor();
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(KeyStore.getInstance(store.toFile(), "secret".toCharArray()), "secret".toCharArray());
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), null, null);
+        HttpsServer site = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        site.setHttpsConfigurator(new HttpsConfigurator(context));
+        site.createContext("/", http -> http.sendResponseHeaders(204, -1));
+        site.start();
+        try {
+            String url = "https://127.0.0.1:" + site.getAddress().getPort();
+            assertThatThrownBy(() -> http(url, "").run(new Attempt(), 100)).isInstanceOf(SSLException.class);
+            assertThat(http(url, ",'tls_skip_verify':true")
+                            .run(new Attempt(), 100)
+                            .status())
+                    .isEqualTo(PASSING);
+        } finally {
+            site.stop(0);
         }
     }
 
