@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -48,7 +49,7 @@ import org.xbill.DNS.Type;
 
 /** An agent's side of service discovery, against a server's real ports over a cluster in memory. */
 class DiscoveryTest {
-    private static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -71,8 +72,8 @@ class DiscoveryTest {
                 call -> agent.api().serve(call));
         try (ServerSocket one = new ServerSocket(0);
                 ServerSocket other = new ServerSocket(0)) {
-            port = new InetSocketAddress("127.0.0.1", one.getLocalPort());
-            dns = new InetSocketAddress("127.0.0.1", other.getLocalPort());
+            port = new InetSocketAddress(InetAddress.getLoopbackAddress(), one.getLocalPort());
+            dns = new InetSocketAddress(InetAddress.getLoopbackAddress(), other.getLocalPort());
         }
         startAgent();
     }

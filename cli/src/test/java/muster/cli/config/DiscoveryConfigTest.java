@@ -4,6 +4,7 @@ import static muster.cli.config.Configs.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,7 @@ class DiscoveryConfigTest {
     @Test
     void theConsulPortIsOnAndDnsIsOffUnlessSaidOtherwise() {
         assertThat(Configs.agent(CLIENT).listeners())
-                .containsEntry("ports.consul", new InetSocketAddress("127.0.0.1", 8500))
+                .containsEntry("ports.consul", new InetSocketAddress(InetAddress.getLoopbackAddress(), 8500))
                 .doesNotContainKey("ports.dns");
         assertThat(Configs.agent(CLIENT, "ports {\nconsul = -1\ndns = 8600\n}").listeners())
                 .containsOnlyKeys("ports.http", "ports.dns");

@@ -49,6 +49,9 @@ public final class TaskRunner {
     private @Nullable TaskHandle handle;
     /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
     private boolean busy;
+
+    /** Whether the task is within its shutdown delay, which a stop that waives delays cuts short. */
+    private boolean delaying;
     /** The one thing that the task may be waiting for: its restart, its shutdown delay or its kill timeout. */
     private Loop.Timer timer = Loop.Timer.NONE;
 
@@ -199,6 +202,7 @@ public final class TaskRunner {
     }
 
     private void exited(TaskHandle ended) {
+        delaying = false;
         timer.cancel();
         TaskHandle.Exit exit = ended.exit()
                 .exceptionally(failure -> TaskHandle.Exit.vanished())
@@ -328,6 +332,10 @@ public final class TaskRunner {
 
     /** Ends the task for good, after its {@code shutdown_delay} unless that is waived. */
     public void stop(@Nullable TaskEvent cause, boolean delayed) {
+        if (!delayed && delaying && intent == Intent.STOP) {
+            timer.cancel();
+            interrupt();
+        }
         if (intent == Intent.STOP || stage == Stage.DRAINING || stage == Stage.DEAD) {
             return;
         }
@@ -351,11 +359,13 @@ public final class TaskRunner {
             interrupt();
         } else {
             note(TaskEvents.shutdownDelay(delay));
+            delaying = true;
             timer = loop.after(delay, this::interrupt);
         }
     }
 
     private void interrupt() {
+        delaying = false;
         TaskHandle task = requireNonNull(handle);
         Duration timeout = Collections.min(List.of(spec().killTimeout(), host.maxKillTimeout()));
         String named = spec().killSignal();

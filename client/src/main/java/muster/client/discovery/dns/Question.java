@@ -1,6 +1,5 @@
 package muster.client.discovery.dns;
 
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import muster.protocol.agent.Resolve;
@@ -11,7 +10,7 @@ sealed interface Question {
     record Catalog(Resolve lookup, String datacenter) implements Question {}
 
     /** A name that spells its own address, as the target of an SRV record may. */
-    record Spelled(byte[] address) implements Question {}
+    record Spelled(String hex) implements Question {}
 
     /** Reads the labels before {@code consul}, which are in lower case. */
     static Optional<Question> of(List<String> labels) {
@@ -20,17 +19,19 @@ sealed interface Question {
             List<String> subject = labels.subList(0, kind);
             String datacenter = kind == size - 1 ? "" : labels.get(size - 1);
             switch (labels.get(kind)) {
-                case "service":
+                case "service" -> {
                     return Optional.of(new Catalog(service(subject), datacenter));
-                case "node":
+                }
+                case "node" -> {
                     return Optional.of(
                             new Catalog(new Resolve(Resolve.Kind.NODE, String.join(".", subject), ""), datacenter));
-                case "addr":
+                }
+                case "addr" -> {
                     return kind == 1 && subject.get(0).matches("[0-9a-f]{8}|[0-9a-f]{32}")
-                            ? Optional.of(new Spelled(HexFormat.of().parseHex(subject.get(0))))
+                            ? Optional.of(new Spelled(subject.get(0)))
                             : Optional.empty();
-                default:
-                    break;
+                }
+                default -> {}
             }
         }
         // RFC 2782's form may leave out "service".

@@ -88,7 +88,8 @@ public final class Zone {
             if (asked instanceof Question.Spelled spelled) {
                 return addresses(
                         question,
-                        Stream.of(InetAddress.getByAddress(spelled.address()).getHostAddress()));
+                        Stream.of(InetAddress.getByAddress(HexFormat.of().parseHex(spelled.hex()))
+                                .getHostAddress()));
             }
         } catch (IOException e) {
             return Finding.of(Rcode.SERVFAIL);

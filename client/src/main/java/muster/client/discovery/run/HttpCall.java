@@ -37,7 +37,7 @@ public record HttpCall(
             .setMaxHeaderCount(500)
             .build();
 
-    /** @param text the start of its body */
+    /** An answer, with only the start of its body as {@code text}. */
     public record Response(
             int status,
             String reason,
