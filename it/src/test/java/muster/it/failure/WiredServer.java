@@ -1,5 +1,6 @@
 package muster.it.failure;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,12 +24,13 @@ record WiredServer(Agent agent, Cable peers, Cable clients, Cable journal) imple
                 inFrontOf(http + 2),
                 inFrontOf(http + 1),
                 new Cable(
-                        new InetSocketAddress("127.0.0.1", journalPort),
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), journalPort),
                         new InetSocketAddress(journal.host(), journal.port())));
     }
 
     private static Cable inFrontOf(int port) {
-        return new Cable(new InetSocketAddress(ADVERTISED, port), new InetSocketAddress("127.0.0.1", port));
+        return new Cable(
+                new InetSocketAddress(ADVERTISED, port), new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
 
     String rpcAddress() {

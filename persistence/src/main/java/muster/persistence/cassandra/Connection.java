@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.NodeUnavailableException;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
@@ -182,6 +183,9 @@ public final class Connection implements AutoCloseable {
 
     /** The driver buries a refused connection under the failure of the first request on it. */
     private static String plainly(Throwable failure) {
+        if (failure instanceof NodeUnavailableException) {
+            return "it takes no connection";
+        }
         Throwable root = failure;
         while (root.getSuppressed().length > 0 || root.getCause() != null) {
             root = root.getSuppressed().length > 0 ? root.getSuppressed()[0] : requireNonNull(root.getCause());

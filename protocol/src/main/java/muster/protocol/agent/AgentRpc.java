@@ -15,7 +15,7 @@ public final class AgentRpc {
             new Rpc<>(PREFIX + "resolve", Resolve.class, Resolve.Answer.class);
     public static final Rpc<Sift, Sift.Answer> SIFT = new Rpc<>(PREFIX + "sift", Sift.class, Sift.Answer.class);
 
-    /** @param refusal why the catalog will not take the inventory, or empty if it has it */
+    /** Says why the catalog will not take the inventory, or nothing if it has it. */
     public record Synced(String refusal) {}
 
     private AgentRpc() {}
