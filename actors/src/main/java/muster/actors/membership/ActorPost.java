@@ -1,7 +1,5 @@
 package muster.actors.membership;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import muster.actors.wire.LeaderMessage;
@@ -40,8 +38,10 @@ public final class ActorPost implements Post {
                 resolver, resolver.toSerializationFormat(inbox), singleton, entities, new ConcurrentHashMap<>());
     }
 
+    /** The singleton can arrive just as this server drops out of the cluster. */
     void seat(ActorRef<LeaderMessage> leader) {
-        leaderAddress = requireNonNull(routes).resolver().toSerializationFormat(leader);
+        Routes current = routes;
+        leaderAddress = current == null ? "" : current.resolver().toSerializationFormat(leader);
     }
 
     void disconnect() {

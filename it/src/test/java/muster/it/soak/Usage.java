@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -44,7 +45,7 @@ record Usage(long heapKib, long threads, long descriptors, long series) {
                 .body();
         try {
             return new Usage(
-                    liveHeapBytes(agent.program().pid()) / 1024,
+                    liveHeapBytes(agent) / 1024,
                     count(process.resolve("task")),
                     count(process.resolve("fd")),
                     metrics.lines().filter(line -> line.startsWith("nomad_")).count());
@@ -53,12 +54,14 @@ record Usage(long heapKib, long threads, long descriptors, long series) {
         }
     }
 
-    /** A class histogram collects garbage first. */
-    private static long liveHeapBytes(long pid) throws IOException {
+    /** A class histogram collects garbage first. It is kept in the agent's folder, to show what grew. */
+    private static long liveHeapBytes(Agent agent) throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process histogram = new ProcessBuilder(jcmd, String.valueOf(pid), "GC.class_histogram").start();
-        Matcher total =
-                HISTOGRAM_TOTAL.matcher(new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
+        Process histogram =
+                new ProcessBuilder(jcmd, String.valueOf(agent.program().pid()), "GC.class_histogram").start();
+        String classes = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        Files.writeString(agent.home().resolve("classes-" + Instant.now() + ".txt"), classes);
+        Matcher total = HISTOGRAM_TOTAL.matcher(classes);
         assertThat(total.find()).as("jcmd printed a histogram").isTrue();
         return Long.parseLong(total.group(1));
     }

@@ -37,7 +37,7 @@ public final class Installed {
         }
     }
 
-    /** As the launcher does after a build. The tests start some forty JVMs. */
+    /** As the launcher does after a build. */
     private static void archiveClasses(Path home) throws IOException {
         new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
