@@ -12,8 +12,6 @@ import javax.net.ssl.*;
  * @param serverName to ask for and expect in place of the host's, or empty
  */
 public record Tls(String serverName, boolean skipVerify) {
-    public static final Tls VERIFIED = new Tls("", false);
-
     /** Closing {@code plain} ends the result too. */
     public Socket over(Socket plain, String host) throws IOException {
         SSLSocket secure = (SSLSocket)
