@@ -8,6 +8,8 @@ import muster.protocol.node.DriverInfo;
 public interface Driver {
     String name();
 
+    Isolation isolation();
+
     /** Looks at this machine only. */
     DriverInfo probe();
 

@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import muster.client.driver.Driver;
+import muster.client.driver.Isolation;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
@@ -36,6 +37,11 @@ public final class RawExecDriver implements Driver {
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public Isolation isolation() {
+        return Isolation.NONE;
     }
 
     @Override

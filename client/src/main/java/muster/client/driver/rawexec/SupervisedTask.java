@@ -1,11 +1,13 @@
 package muster.client.driver.rawexec;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import muster.client.driver.ExecSession;
 import muster.client.driver.TaskHandle;
 import muster.client.os.ExitWatcher;
 import muster.client.os.ProcessId;
@@ -15,6 +17,7 @@ import muster.client.os.Signal;
 import muster.client.os.Sweeper;
 import muster.client.os.SystemFiles;
 import muster.client.os.Threads;
+import org.jspecify.annotations.Nullable;
 
 /** A task under a {@link Supervisor}, whether this agent started it or an earlier one did. */
 final class SupervisedTask implements TaskHandle {
@@ -93,6 +96,11 @@ final class SupervisedTask implements TaskHandle {
                 .filter(member -> member.pid() != process.pid())
                 .map(SupervisedTask::usageOf)
                 .reduce(Usage.NONE, Usage::plus);
+    }
+
+    @Override
+    public ExecSession exec(List<String> command, ExecSession.@Nullable Size terminal) throws IOException {
+        throw new IOException("raw_exec cannot run a command inside a task");
     }
 
     private static Usage usageOf(ProcessStat member) {
