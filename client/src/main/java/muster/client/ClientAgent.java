@@ -39,6 +39,9 @@ import muster.client.servers.Uplink;
 import muster.client.state.StateFolder;
 import muster.client.task.Host;
 import muster.client.task.Loop;
+import muster.client.task.hook.AllocationHook;
+import muster.client.task.hook.Hooks;
+import muster.client.task.hook.TaskHook;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
 import org.jspecify.annotations.Nullable;
@@ -113,10 +116,13 @@ public final class ClientAgent implements AutoCloseable {
                 fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
+        List<AllocationHook.Factory> allocationHooks = List.of();
+        List<TaskHook.Factory> taskHooks = List.of();
         Host host = new Host(
                 loop,
                 parts.own(new ThreadedAgenda()),
                 drivers,
+                new Hooks(allocationHooks, taskHooks),
                 logs,
                 node,
                 settings.region(),

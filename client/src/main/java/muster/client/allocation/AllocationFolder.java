@@ -53,15 +53,17 @@ public record AllocationFolder(Path root) {
                         && inside.getName(1).endsWith(SECRETS));
     }
 
-    /** Creates what is missing of the shared folders and the task's own. Tasks of several users may share them. */
-    public void build(String task, @Nullable UnixUser user) throws IOException {
-        synchronized (AllocationFolder.class) {
-            Folders.create(root, Folders.READABLE);
-            Folders.create(agentFolder(), Folders.PRIVATE);
-            for (Path folder : List.of(shared(), shared().resolve("data"), shared().resolve("tmp"), logs())) {
-                Folders.create(folder, Folders.SHARED);
-            }
+    /** Creates what is missing of the folders that tasks of several users may share. */
+    void buildShared() throws IOException {
+        Folders.create(root, Folders.READABLE);
+        Folders.create(agentFolder(), Folders.PRIVATE);
+        for (Path folder : List.of(shared(), shared().resolve("data"), shared().resolve("tmp"), logs())) {
+            Folders.create(folder, Folders.SHARED);
         }
+    }
+
+    /** Creates what is missing of one task's own folders. */
+    public void build(String task, @Nullable UnixUser user) throws IOException {
         for (Path folder : List.of(task(task), local(task), task(task).resolve("tmp"), secrets(task))) {
             Folders.create(folder, folder.equals(secrets(task)) ? Folders.PRIVATE : Folders.READABLE);
             if (user != null) {

@@ -46,6 +46,7 @@ final class AllocationRunner implements TaskRunner.Owner {
     private final Listener listener;
     private final AllocationFolder folder;
     private final AllocationStore store;
+    private final AllocationSite site;
     private final SortedMap<String, TaskRunner> tasks = new TreeMap<>();
     private final AllocationServices services;
     private Work work;
@@ -64,6 +65,8 @@ final class AllocationRunner implements TaskRunner.Owner {
     /** Whether the stop skips shutdown delays and poststop tasks. */
     private boolean abrupt;
 
+    private boolean holding;
+    private boolean releasing;
     private boolean advanceQueued;
     private boolean ended;
     private Loop.Timer wakeUp = Loop.Timer.NONE;
@@ -87,9 +90,11 @@ final class AllocationRunner implements TaskRunner.Owner {
         watchedSince = progress.watchedSince();
         health = progress.health();
         stopping = progress.stopping();
+        site = new AllocationSite(host, work, folder, store);
+        holding = workSaved ? progress.holding() : site.hasHooks();
         for (TaskSpec task : work.group().tasks()) {
             TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
-            tasks.put(task.name(), new TaskRunner(host, this, task, folder, store.runs(), earlier));
+            tasks.put(task.name(), new TaskRunner(host, this, task, site, earlier));
         }
         services = new AllocationServices(host, folder, tasks, progress.services(), this::taskChanged);
         report = progress.tasks().isEmpty()
@@ -104,6 +109,10 @@ final class AllocationRunner implements TaskRunner.Owner {
 
     private ClientReport present(long revision) {
         ClientStatus status = order().status();
+        if (holding && status.isTerminal()) {
+            // Its ports and volumes are not yet free for the next.
+            status = isAdmitted() ? ClientStatus.RUNNING : ClientStatus.PENDING;
+        }
         SortedMap<String, TaskState> states = new TreeMap<>();
         tasks.forEach((name, task) -> states.put(name, task.progress().state()));
         return new ClientReport(revision, status, describe(status), states, health, services.report());
@@ -229,8 +238,19 @@ final class AllocationRunner implements TaskRunner.Owner {
             judgeHealth();
             moveTasks();
             followServices();
+            release();
         }
         publish();
+    }
+
+    private void release() {
+        if (holding && !releasing && order().status().isTerminal()) {
+            releasing = true;
+            loop.when(site.release(), () -> {
+                holding = false;
+                advance();
+            });
+        }
     }
 
     private void followServices() {
@@ -330,7 +350,7 @@ final class AllocationRunner implements TaskRunner.Owner {
         SortedMap<String, TaskProgress> progress = new TreeMap<>();
         tasks.forEach((name, task) -> progress.put(name, task.progress()));
         AllocationStore.Progress now = new AllocationStore.Progress(
-                report.revision(), admittedAt, watchedSince, health, stopping, progress, report.services());
+                report.revision(), admittedAt, watchedSince, health, stopping, progress, report.services(), holding);
         // Nothing is saved after the end, when the folder may already have been collected.
         if (ended) {
             return;

@@ -19,6 +19,7 @@ record AllocationStore(Path folder) {
      * @param admittedAt when its tasks were let start, or null if they have not been
      * @param watchedSince when the watch on its health began
      * @param stopping whether it is on its way out, whatever the servers say from now on
+     * @param holding whether its hooks have yet to release what they set up
      */
     record Progress(
             long revision,
@@ -27,8 +28,10 @@ record AllocationStore(Path folder) {
             @Nullable Health health,
             boolean stopping,
             SortedMap<String, TaskProgress> tasks,
-            List<AllocatedService> services) {
-        static final Progress NONE = new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty(), List.of());
+            List<AllocatedService> services,
+            boolean holding) {
+        static final Progress NONE =
+                new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty(), List.of(), false);
     }
 
     StateFile<Work> work() {
@@ -37,6 +40,10 @@ record AllocationStore(Path folder) {
 
     StateFile<Progress> progress() {
         return new StateFile<>(folder.resolve("progress"), Progress.class);
+    }
+
+    Path hooks() {
+        return folder.resolve("hooks");
     }
 
     Path runs() {

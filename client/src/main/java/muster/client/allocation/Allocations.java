@@ -326,6 +326,10 @@ public final class Allocations implements AutoCloseable {
 
     @Override
     public void close() {
+        loop.ask(() -> {
+            runners.values().forEach(runner -> runner.tasks().values().forEach(TaskRunner::leave));
+            return true;
+        });
         collector.close();
     }
 }

@@ -167,7 +167,7 @@ public final class NodeApi implements ClientApi {
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest(String.valueOf(e.getMessage()));
         }
-        control(allocation, request.task(), task -> task.signal(signal));
+        control(allocation, request.task(), task -> task.signal(signal, ""));
     }
 
     private void control(AllocationView allocation, String task, Consumer<TaskRunner> action) {

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import muster.client.discovery.run.Agenda;
 import muster.client.driver.Drivers;
 import muster.client.logs.LogCollector;
+import muster.client.task.hook.Hooks;
 import muster.protocol.node.NodeInfo;
 
 /**
@@ -19,6 +20,7 @@ public record Host(
         Loop loop,
         Agenda agenda,
         Drivers drivers,
+        Hooks hooks,
         LogCollector logs,
         Supplier<NodeInfo> node,
         String region,

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -61,6 +62,22 @@ public final class Loop implements AutoCloseable {
     /** Runs {@code then} on the loop once the stage completes, however it does. */
     public void when(CompletionStage<?> stage, Runnable then) {
         stage.whenComplete((result, failure) -> run(then));
+    }
+
+    /** Runs one of the two on the loop once the stage completes. */
+    public <T> void when(CompletionStage<T> stage, Consumer<T> done, Consumer<Throwable> failed) {
+        stage.whenComplete((result, failure) -> run(() -> {
+            if (failure == null) {
+                done.accept(result);
+            } else {
+                failed.accept(cause(failure));
+            }
+        }));
+    }
+
+    private static Throwable cause(Throwable failure) {
+        Throwable inner = failure.getCause();
+        return failure instanceof CompletionException && inner != null ? cause(inner) : failure;
     }
 
     /** Runs {@code work} on a worker, then one of the other two on the loop. */

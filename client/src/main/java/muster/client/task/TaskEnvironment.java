@@ -19,6 +19,7 @@ import muster.protocol.node.NodeInfo;
 import muster.protocol.spec.ConfigValue;
 import muster.protocol.spec.Parameterized;
 import muster.protocol.spec.TaskSpec;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /** A task's environment variables, and the values that {@code ${...}} stands for in its job. */
@@ -29,10 +30,11 @@ public final class TaskEnvironment {
     private final Map<String, String> nodeValues = new HashMap<>();
     private final SortedMap<String, String> variables = new TreeMap<>();
 
+    /** @param folder null for a task that has a root of its own, where its folders have fixed names */
     public TaskEnvironment(
             Work work,
             TaskSpec task,
-            AllocationFolder folder,
+            @Nullable AllocationFolder folder,
             NodeInfo node,
             String region,
             Map<String, String> inherited) {
@@ -61,12 +63,19 @@ public final class TaskEnvironment {
         node.meta().forEach((key, value) -> nodeValues.put("meta." + key, value));
     }
 
-    private void describeTask(Work work, TaskSpec task, AllocationFolder folder) {
+    private void describeTask(Work work, TaskSpec task, @Nullable AllocationFolder folder) {
         Allocation allocation = work.allocation();
-        set("NOMAD_ALLOC_DIR", folder.shared());
-        set("NOMAD_TASK_DIR", folder.local(task.name()));
-        set("NOMAD_SECRETS_DIR", folder.secrets(task.name()));
-        set("PWD", folder.task(task.name()));
+        if (folder == null) {
+            variables.remove("PWD");
+            set("NOMAD_ALLOC_DIR", "/alloc");
+            set("NOMAD_TASK_DIR", "/local");
+            set("NOMAD_SECRETS_DIR", "/secrets");
+        } else {
+            set("NOMAD_ALLOC_DIR", folder.shared());
+            set("NOMAD_TASK_DIR", folder.local(task.name()));
+            set("NOMAD_SECRETS_DIR", folder.secrets(task.name()));
+            set("PWD", folder.task(task.name()));
+        }
         set("NOMAD_ALLOC_ID", allocation.id());
         set("NOMAD_SHORT_ALLOC_ID", Ids.brief(allocation.id()));
         set("NOMAD_ALLOC_NAME", allocation.name());
@@ -114,6 +123,10 @@ public final class TaskEnvironment {
         SortedMap<String, String> result = new TreeMap<>();
         entries.forEach((key, value) -> result.put(interpolate(key), interpolate(value)));
         return result;
+    }
+
+    void override(Map<String, String> added) {
+        added.forEach(this::set);
     }
 
     private void set(String name, Object value) {

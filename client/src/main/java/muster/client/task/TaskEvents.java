@@ -29,6 +29,14 @@ public final class TaskEvents {
         return failure("Setup Failure", problem, Map.of("setup_error", problem, "fails_task", "true"));
     }
 
+    static TaskEvent setupSetback(String problem) {
+        return event("Setup Failure", problem, Map.of("setup_error", problem));
+    }
+
+    static TaskEvent failedByHook(String reason) {
+        return failure("Killing", reason, Map.of("kill_reason", reason, "fails_task", "true"));
+    }
+
     static TaskEvent driverFailure(String problem) {
         return event("Driver Failure", problem, Map.of("driver_error", problem));
     }
@@ -38,7 +46,9 @@ public final class TaskEvents {
     }
 
     static TaskEvent terminated(TaskHandle.Exit exit, Instant time) {
-        String note = exit.known() ? "" : "the task is gone, and its exit code was not recorded";
+        String note = exit.outOfMemory()
+                ? "OOM Killed"
+                : exit.known() ? "" : "the task is gone, and its exit code was not recorded";
         String message = "Exit Code: " + exit.code()
                 + (exit.signal() == 0 ? "" : ", Signal: " + exit.signal())
                 + (note.isEmpty() ? "" : ", Exit Message: \"" + note + "\"");
@@ -50,7 +60,7 @@ public final class TaskEvents {
                 "exit_message",
                 note,
                 "oom_killed",
-                "false");
+                String.valueOf(exit.outOfMemory()));
         return new TaskEvent("Terminated", time, message, false, TreePMap.from(details));
     }
 
@@ -69,8 +79,14 @@ public final class TaskEvents {
         return event("Restart Signaled", reason, Map.of("restart_reason", reason));
     }
 
-    static TaskEvent signaling(Signal signal) {
-        return event("Signaling", "Task being sent signal " + signal, Map.of("task_signal", signal.name()));
+    static TaskEvent signaling(Signal signal, String reason) {
+        String message = "Task being sent signal " + signal;
+        return reason.isEmpty()
+                ? event("Signaling", message, Map.of("task_signal", signal.name()))
+                : event(
+                        "Signaling",
+                        message + ": " + reason,
+                        Map.of("task_signal", signal.name(), "task_signal_reason", reason));
     }
 
     static TaskEvent shutdownDelay(Duration delay) {
@@ -111,7 +127,8 @@ public final class TaskEvents {
         return event("Killing", reason, Map.of("kill_reason", reason));
     }
 
-    private static TaskEvent event(String type, String message, Map<String, String> details) {
+    /** An event of this moment that does not fail its task. */
+    public static TaskEvent event(String type, String message, Map<String, String> details) {
         return new TaskEvent(type, Instant.now(), message, false, TreePMap.from(details));
     }
 

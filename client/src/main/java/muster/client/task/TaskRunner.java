@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import muster.client.allocation.AllocationFolder;
-import muster.client.driver.Launch;
+import muster.client.allocation.AllocationSite;
 import muster.client.driver.TaskHandle;
 import muster.client.os.Signal;
 import muster.client.task.TaskProgress.Intent;
 import muster.client.task.TaskProgress.Stage;
+import muster.client.task.hook.RecoverableFailure;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.allocation.TaskState;
 import muster.protocol.spec.JobType;
@@ -50,17 +50,19 @@ public final class TaskRunner {
     /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
     private boolean busy;
 
+    /** Set while its hooks are preparing the task, which a stop cancels. */
+    private @Nullable CompletableFuture<?> preparation;
+
     /** Whether the task is within its shutdown delay, which a stop that waives delays cuts short. */
     private boolean delaying;
     /** The one thing that the task may be waiting for: its restart, its shutdown delay or its kill timeout. */
     private Loop.Timer timer = Loop.Timer.NONE;
 
-    public TaskRunner(
-            Host host, Owner owner, TaskSpec task, AllocationFolder folder, Path runs, TaskProgress progress) {
+    public TaskRunner(Host host, Owner owner, TaskSpec task, AllocationSite allocation, TaskProgress progress) {
         this.host = host;
         this.owner = owner;
         loop = host.loop();
-        site = new TaskSite(host, folder, runs);
+        site = new TaskSite(host, allocation, owner.work(), task.name(), this);
         history = new TaskHistory(progress.state());
         original = task;
         stage = progress.stage();
@@ -115,11 +117,13 @@ public final class TaskRunner {
         if (stage == Stage.WAITING || stage == Stage.DEAD) {
             return;
         }
-        Work work = owner.work();
-        TaskSpec task = spec();
-        int number = run;
         busy = true;
-        loop.offload(() -> site.recover(work, task, number), this::recovered, this::setupFailed);
+        loop.when(site.recover(run), this::recovered, this::setupFailed);
+    }
+
+    /** The agent is leaving, and the task runs on. */
+    public void leave() {
+        site.leave();
     }
 
     private void recovered(Optional<TaskHandle> found) {
@@ -131,6 +135,9 @@ public final class TaskRunner {
         } else if (found.isEmpty()) {
             vanished();
         } else {
+            if (found.get().seenAlive()) {
+                site.restoreHooks();
+            }
             attach(found.get());
         }
     }
@@ -147,29 +154,32 @@ public final class TaskRunner {
             setupFailed(e);
             return;
         }
-        Work work = owner.work();
-        TaskSpec task = spec();
-        int number = run;
-        boolean first = progress().state().startedAt() == null;
         busy = true;
-        loop.offload(() -> site.prepare(work, task, number, first), this::prepared, this::setupFailed);
+        preparation = site.prepare(owner.work(), progress().state().startedAt() == null);
+        loop.when(preparation, ready -> prepared(null), this::prepared);
     }
 
-    private void prepared(Launch launch) {
+    private void prepared(@Nullable Throwable failure) {
+        preparation = null;
         if (intent == Intent.STOP) {
             finish();
-            return;
+        } else if (failure == null) {
+            loop.when(site.start(run), this::attach, this::startFailed);
+        } else if (failure instanceof RecoverableFailure setback) {
+            busy = false;
+            history.add(requireNonNullElse(setback.event(), TaskEvents.setupSetback(describe(failure))));
+            restartByPolicy();
+        } else {
+            setupFailed(failure);
         }
-        String driver = spec().driver();
-        loop.offload(() -> host.drivers().usable(driver).start(launch), this::attach, this::startFailed);
     }
 
-    private void setupFailed(Exception failure) {
+    private void setupFailed(Throwable failure) {
         history.add(TaskEvents.setupFailure(describe(failure)));
         finish();
     }
 
-    private void startFailed(Exception failure) {
+    private void startFailed(Throwable failure) {
         busy = false;
         history.add(TaskEvents.driverFailure(describe(failure)));
         if (intent == Intent.STOP) {
@@ -182,8 +192,9 @@ public final class TaskRunner {
     }
 
     /** The message of a file system's exception is only a path; its class tells the cause. */
-    private static String describe(Exception failure) {
+    private static String describe(Throwable failure) {
         boolean plain = failure instanceof IllegalArgumentException
+                || failure instanceof RecoverableFailure
                 || failure.getClass().equals(IOException.class);
         return plain ? String.valueOf(failure.getMessage()) : failure.toString();
     }
@@ -298,6 +309,16 @@ public final class TaskRunner {
         }
     }
 
+    /** For a change that a task must not miss. One that has yet to be started will find it by itself. */
+    void restartIfStarted(String reason) {
+        if (stage == Stage.RUNNING) {
+            restart(reason, false);
+        } else if (stage == Stage.LAUNCHING && preparation == null && intent == Intent.RUN) {
+            intent = Intent.RESTART;
+            note(TaskEvents.restartSignaled(reason));
+        }
+    }
+
     /** Restarts a task that runs but does not work. This uses up an attempt. */
     public void restartAsFailed(String reason) {
         if (isServing() && !busy) {
@@ -323,9 +344,9 @@ public final class TaskRunner {
         }
     }
 
-    public void signal(Signal signal) {
+    public void signal(Signal signal, String reason) {
         running().ifPresent(task -> {
-            note(TaskEvents.signaling(signal));
+            note(TaskEvents.signaling(signal, reason));
             loop.offload(() -> task.signal(signal));
         });
     }
@@ -345,6 +366,9 @@ public final class TaskRunner {
             history.add(cause);
         }
         Duration delay = delayed ? spec().shutdownDelay() : Duration.ZERO;
+        if (preparation != null) {
+            preparation.cancel(false);
+        }
         if (busy) {
             owner.taskChanged();
         } else if (stage != Stage.RUNNING) {
@@ -381,7 +405,7 @@ public final class TaskRunner {
         busy = false;
         timer.cancel();
         stage = Stage.DRAINING;
-        loop.when(site.drainLogs(), () -> {
+        loop.when(site.close(), () -> {
             history.finished();
             enter(Stage.DEAD);
         });

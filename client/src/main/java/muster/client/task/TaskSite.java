@@ -12,9 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import muster.client.allocation.AllocationFolder;
+import muster.client.allocation.AllocationSite;
+import muster.client.driver.Isolation;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
@@ -22,6 +25,9 @@ import muster.client.logs.TaskLogs;
 import muster.client.os.Folders;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
+import muster.client.task.hook.Steps;
+import muster.client.task.hook.TaskContext;
+import muster.client.task.hook.TaskHook;
 import muster.protocol.job.Lineage;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
@@ -33,75 +39,222 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One task's places on this node: its folders, its logs and its runs. Every method but {@link #drainLogs} may block, so
- * they are called on workers, one at a time.
- */
+/** One task's places on this node: its folders, its logs, its hooks and its runs. What may block runs in its own lane. */
 final class TaskSite {
     private static final Logger LOG = LoggerFactory.getLogger(TaskSite.class);
     private static final long MIB = 1024 * 1024;
+    private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     private final Host host;
+    private final AllocationSite allocation;
     private final AllocationFolder folder;
-    private final Path runs;
-    private volatile @Nullable TaskLogs logs;
+    private final String name;
+    private final Lane lane;
+    private final TaskContext context;
+    private volatile Work work;
+    private volatile @Nullable UnixUser user;
+    /** Null until they are first needed, and again once they are closed. */
+    private volatile @Nullable List<TaskHook> hooks;
 
-    /** @param runs the folder that holds the runs of all the allocation's tasks */
-    TaskSite(Host host, AllocationFolder folder, Path runs) {
+    private @Nullable TaskLogs logs;
+
+    TaskSite(Host host, AllocationSite allocation, Work work, String name, TaskRunner runner) {
         this.host = host;
-        this.folder = folder;
-        this.runs = runs;
+        this.allocation = allocation;
+        this.work = work;
+        this.name = name;
+        folder = allocation.folder();
+        lane = new Lane(host.loop());
+        context = new HookContext(host.loop(), runner, this);
     }
 
-    /** Builds all that the task needs, and refuses a task that this node could run only in part. */
-    Launch prepare(Work work, TaskSpec task, int run, boolean neverStarted) throws IOException {
-        refuseUnsupported(work);
-        if (!task.killSignal().isEmpty()) {
-            Signal.named(task.killSignal());
+    Work work() {
+        return work;
+    }
+
+    TaskSpec spec() {
+        return requireNonNull(work.group().task(name));
+    }
+
+    AllocationFolder folder() {
+        return folder;
+    }
+
+    @Nullable
+    UnixUser user() {
+        return user;
+    }
+
+    Path hookState() {
+        return allocation.hookState(name);
+    }
+
+    private Isolation isolation() {
+        return host.drivers().named(spec().driver()).isolation();
+    }
+
+    TaskEnvironment environment(boolean hostPaths) {
+        SortedMap<String, String> given =
+                new TreeMap<>(isolation().inheritsEnvironment() ? host.inherited() : Map.of());
+        UnixUser owner = user;
+        if (owner != null) {
+            given.putAll(Map.of("HOME", owner.home(), "USER", owner.name(), "LOGNAME", owner.name()));
         }
-        TaskEnvironment environment =
-                new TaskEnvironment(work, task, folder, host.node().get(), host.region(), host.inherited());
-        UnixUser user = task.user().isEmpty() ? null : user(task.user());
-        folder.build(task.name(), user);
+        given.putAll(allocation.environment());
+        TaskEnvironment environment = new TaskEnvironment(
+                work,
+                spec(),
+                hostPaths || isolation().seesHostPaths() ? folder : null,
+                host.node().get(),
+                host.region(),
+                given);
+        requireNonNullElse(hooks, List.<TaskHook>of()).forEach(hook -> environment.override(hook.environment()));
+        return environment;
+    }
+
+    /** Builds all that the task needs, and refuses a task that this node could run only in part. It can be cancelled. */
+    CompletableFuture<Boolean> prepare(Work latest, boolean neverStarted) {
+        return Steps.inOrder(
+                List.of(
+                        () -> accept(latest),
+                        allocation::prepared,
+                        () -> build(neverStarted),
+                        () -> Steps.inOrder(
+                                openHooks().stream()
+                                        .<Steps.Step>map(hook -> hook::prepare)
+                                        .toList(),
+                                lane)),
+                lane);
+    }
+
+    private CompletableFuture<?> accept(Work latest) throws IOException {
+        work = latest;
+        refuseUnsupported(latest);
+        if (!spec().killSignal().isEmpty()) {
+            Signal.named(spec().killSignal());
+        }
+        user = findUser();
+        return DONE;
+    }
+
+    private CompletableFuture<?> build(boolean neverStarted) throws IOException {
+        UnixUser owner = user;
+        folder.build(name, owner);
         if (neverStarted) {
-            writePayload(work, task, user);
+            writePayload(work, spec(), owner);
         }
-        TaskLogs opened = openLogs(task);
-        SortedMap<String, String> variables = new TreeMap<>(environment.variables());
-        if (user != null) {
-            opened.handTo(user);
-            Map.of("HOME", user.home(), "USER", user.name(), "LOGNAME", user.name())
-                    .forEach((name, value) ->
-                            variables.put(name, task.env().containsKey(name) ? variables.get(name) : value));
+        TaskLogs opened = openLogs(spec());
+        if (owner != null) {
+            opened.handTo(owner);
         }
-        Folders.delete(run(work, task, run - 1).folder());
-        return new Launch(
-                run(work, task, run),
-                environment.interpolate(task.config()),
-                variables,
-                user,
-                folder.task(task.name()),
-                opened.stdout(),
-                opened.stderr());
+        return DONE;
     }
 
-    /** Resumes collecting the logs of a task that an earlier agent launched, and finds that run. */
-    Optional<TaskHandle> recover(Work work, TaskSpec task, int run) throws IOException {
-        Optional<TaskHandle> found = host.drivers().named(task.driver()).recover(run(work, task, run));
-        if (found.isPresent()) {
+    private List<TaskHook> openHooks() throws IOException {
+        List<TaskHook> open = hooks;
+        if (open == null) {
+            open = host.hooks().task().stream()
+                    .flatMap(factory -> factory.forTask(context).stream())
+                    .toList();
+            hooks = open;
+        }
+        if (!open.isEmpty()) {
+            Folders.create(hookState(), Folders.PRIVATE);
+        }
+        return open;
+    }
+
+    /** Starts a run of a task that is prepared. */
+    CompletableFuture<TaskHandle> start(int run) {
+        return inLane(() -> {
+            TaskSpec task = spec();
+            TaskEnvironment environment = environment(false);
+            TaskLogs opened = openLogs(task);
+            Folders.delete(run(run - 1).folder());
+            Launch launch = new Launch(
+                    run(run),
+                    environment.interpolate(task.config()),
+                    environment.variables(),
+                    user,
+                    folder.task(name),
+                    opened.stdout(),
+                    opened.stderr());
+            launch = allocation.adjust(task, launch);
+            for (TaskHook hook : openHooks()) {
+                launch = hook.adjust(launch);
+            }
+            return host.drivers().usable(task.driver()).start(launch);
+        });
+    }
+
+    /** Finds the run that an earlier agent launched, and resumes collecting its logs. */
+    CompletableFuture<Optional<TaskHandle>> recover(int run) {
+        return inLane(() -> {
+            Optional<TaskHandle> found = host.drivers().named(spec().driver()).recover(run(run));
+            if (found.isPresent()) {
+                try {
+                    openLogs(spec());
+                } catch (IOException e) {
+                    LOG.warn("Logs of task {} in {} are not rotated: {}", name, folder.root(), e.toString());
+                }
+            }
+            return found;
+        });
+    }
+
+    /** For a run that was found alive. It runs on even if a hook cannot be restored. */
+    void restoreHooks() {
+        var unused = allocation.prepared();
+        lane.execute(() -> {
             try {
-                openLogs(task);
-            } catch (IOException e) {
-                LOG.warn("Logs of task {} in {} are not rotated: {}", task.name(), folder.root(), e.toString());
+                user = findUser();
+                for (TaskHook hook : openHooks()) {
+                    hook.restore();
+                }
+            } catch (IOException | RuntimeException e) {
+                LOG.warn("Task {} in {} is not fully restored: {}", name, folder.root(), e.toString());
+            }
+        });
+    }
+
+    /** For a task that has ended for good. Completes when all its output is in the log files. */
+    CompletableFuture<Void> close() {
+        return inLane(() -> {
+                    closeHooks();
+                    TaskLogs open = requireNonNullElse(logs, TaskLogs.DISCARDED);
+                    logs = null;
+                    return open;
+                })
+                .thenComposeAsync(TaskLogs::drain, lane);
+    }
+
+    /** For an agent that is leaving. */
+    void leave() {
+        lane.execute(this::closeHooks);
+    }
+
+    private void closeHooks() {
+        List<TaskHook> open = requireNonNullElse(hooks, List.of());
+        hooks = null;
+        for (TaskHook hook : open) {
+            try {
+                hook.close();
+            } catch (RuntimeException e) {
+                LOG.error("Cannot close a hook of task {} in {}", name, folder.root(), e);
             }
         }
-        return found;
     }
 
-    CompletableFuture<Void> drainLogs() {
-        TaskLogs open = requireNonNullElse(logs, TaskLogs.DISCARDED);
-        logs = null;
-        return open.drain();
+    private <T> CompletableFuture<T> inLane(Callable<T> action) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        lane.execute(() -> {
+            try {
+                result.complete(action.call());
+            } catch (Exception e) {
+                result.completeExceptionally(e);
+            }
+        });
+        return result;
     }
 
     /** Servers refuse such a job themselves, unless they are of a later release. */
@@ -113,16 +266,21 @@ final class TaskSite {
         }
     }
 
-    private Run run(Work work, TaskSpec task, int number) {
-        return Run.in(runs, work.allocation().id(), task.name() + "." + number);
+    private Run run(int number) {
+        return Run.in(allocation.runs(), work.allocation().id(), name + "." + number);
     }
 
-    private static UnixUser user(String name) throws IOException {
-        UnixUser user = UnixUser.named(name);
-        if (!user.isAgent() && !UnixUser.agentIsRoot()) {
-            throw new IOException("user = \"" + name + "\" needs a client that runs as root");
+    /** An image has accounts of its own, which only its driver knows. */
+    private @Nullable UnixUser findUser() throws IOException {
+        String account = spec().user();
+        if (account.isEmpty() || isolation() == Isolation.IMAGE) {
+            return null;
         }
-        return user;
+        UnixUser found = UnixUser.named(account);
+        if (!found.isAgent() && !UnixUser.agentIsRoot()) {
+            throw new IOException("user = \"" + account + "\" needs a client that runs as root");
+        }
+        return found;
     }
 
     private TaskLogs openLogs(TaskSpec task) throws IOException {

@@ -6,14 +6,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The last bytes of an output of any length. */
-final class Tail {
+public final class Tail {
     private static final int CHUNK_BYTES = 16 * 1024;
     private static final int MOST_CHUNKS_AT_ONCE = 16;
 
     private final int limit;
     private byte[] kept = new byte[0];
 
-    Tail(int limit) {
+    public Tail(int limit) {
         this.limit = limit;
     }
 
@@ -21,15 +21,20 @@ final class Tail {
     void take(InputStream in) throws IOException {
         for (int chunks = 0; chunks < MOST_CHUNKS_AT_ONCE && in.available() > 0; chunks++) {
             byte[] chunk = in.readNBytes(Math.min(in.available(), CHUNK_BYTES));
-            int fresh = Math.min(chunk.length, limit);
-            int old = Math.min(kept.length, limit - fresh);
-            byte[] joined = Arrays.copyOfRange(kept, kept.length - old, kept.length + fresh);
-            System.arraycopy(chunk, chunk.length - fresh, joined, old, fresh);
-            kept = joined;
+            write(chunk, chunk.length);
         }
     }
 
-    String text() {
+    /** Takes the first {@code count} bytes of the chunk. */
+    public void write(byte[] chunk, int count) {
+        int fresh = Math.min(count, limit);
+        int old = Math.min(kept.length, limit - fresh);
+        byte[] joined = Arrays.copyOfRange(kept, kept.length - old, kept.length + fresh);
+        System.arraycopy(chunk, count - fresh, joined, old, fresh);
+        kept = joined;
+    }
+
+    public String text() {
         return new String(kept, StandardCharsets.UTF_8);
     }
 }
