@@ -134,7 +134,7 @@ public final class Server implements AutoCloseable {
                 ticker,
                 dutyThread,
                 leaderReadings::set);
-        return new ClusterSession(settings.bindHost(), court, tenure, post, gateway);
+        return new ClusterSession(settings.bindHost(), settings.tls().remoting(), court, tenure, post, gateway);
     }
 
     /** A server joins only once it has read the journal, so that it is never given work it cannot do. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.history.Archivist;
 import muster.protocol.control.ServerInfo;
+import muster.protocol.tls.Tls;
 
 /**
  * How one server runs.
@@ -19,7 +20,8 @@ public record ServerSettings(
         HeartbeatSettings heartbeats,
         GcSettings gc,
         int workers,
-        Duration retention) {
+        Duration retention,
+        Tls tls) {
 
     public ServerSettings {
         if (retention.compareTo(Archivist.SHORTEST_RETENTION) < 0) {

@@ -35,6 +35,7 @@ import muster.protocol.node.Node;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.tls.Tls;
 import muster.protocol.view.ClusterState;
 import muster.scheduler.GcPolicy;
 import org.junit.jupiter.api.AfterEach;
@@ -64,7 +65,8 @@ class ServerTest {
                 new HeartbeatSettings(Duration.ofHours(1), Duration.ZERO, null, 50),
                 new GcSettings(GcPolicy.DEFAULT, Duration.ofHours(1)),
                 1,
-                Duration.ofDays(1));
+                Duration.ofDays(1),
+                Tls.OFF);
         AtomicBoolean cut = new AtomicBoolean();
         Server server = Server.start(
                 settings,

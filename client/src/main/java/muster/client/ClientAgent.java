@@ -62,7 +62,7 @@ public final class ClientAgent implements AutoCloseable {
             "GOOGLE_APPLICATION_CREDENTIALS");
 
     private final Parts parts;
-    private final ServerList servers = new ServerList();
+    private final ServerList servers;
     private final Instant started = Instant.now();
     private final NodeCredentials credentials;
     private final Uplink uplink;
@@ -100,12 +100,15 @@ public final class ClientAgent implements AutoCloseable {
 
     private ClientAgent(ClientSettings settings, Parts parts) throws IOException {
         this.parts = parts;
+        servers = new ServerList(settings.tls().toOwnServers());
         servers.configure(settings.servers());
         StateFolder state = parts.own(new StateFolder(settings.stateDir()));
         Path allocRoot = Folders.create(settings.allocDir(), Folders.CROSSABLE).toRealPath();
         credentials = state.credentials();
         InetSocketAddress bind = settings.httpBind();
-        http = bind == null ? null : parts.own(new AgentHttp(bind, "ports.http"));
+        http = bind == null
+                ? null
+                : parts.own(new AgentHttp(bind, "ports.http", settings.tls().http()));
 
         ExitWatcher exits = parts.own(new ExitWatcher());
         Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, parts.own(new Sweeper()));

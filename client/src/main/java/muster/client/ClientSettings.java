@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import muster.protocol.tls.Tls;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public record ClientSettings(
         Gc gc,
         @Nullable InetSocketAddress httpBind,
         String httpAdvertise,
+        Tls tls,
         boolean publishAllocationMetrics) {
 
     public static final List<String> OPTIONS = List.of("driver.allowlist", "driver.denylist", "env.denylist");

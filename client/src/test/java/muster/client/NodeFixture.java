@@ -33,6 +33,7 @@ import muster.protocol.job.JobVersion;
 import muster.protocol.node.Capacity;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.tls.Tls;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +82,7 @@ abstract class NodeFixture {
                 gc,
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 "127.0.0.1:4646",
+                Tls.OFF,
                 true);
     }
 

@@ -1,6 +1,8 @@
 package muster.http;
 
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -102,17 +104,18 @@ public final class HttpServer implements AutoCloseable {
     private void listen(AgentApi agent) {
         Switchboard switchboard = new Switchboard(timers);
         List<Route> api = apiRoutes(switchboard);
-        listeners.add(new Listener(http, settings.http(), new RouteTable(api)));
+        listeners.add(new Listener(http, settings.http(), settings.tls().http(), new RouteTable(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
         List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
         forClients.addAll(new AgentProtocol(control, queries, timers).routes());
         forClients.addAll(api);
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(consulApi.forwarded());
-        listeners.add(new Listener(rpc, settings.rpc(), new RouteTable(forClients)));
+        listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), new RouteTable(forClients)));
         InetSocketAddress consulAddress = settings.consul();
         if (consulAddress != null) {
-            listeners.add(new Listener(consul, consulAddress, new RouteTable(consulApi.withAgent(agent))));
+            listeners.add(new Listener(
+                    consul, consulAddress, settings.tls().consul(), new RouteTable(consulApi.withAgent(agent))));
         }
     }
 
@@ -157,11 +160,21 @@ public final class HttpServer implements AutoCloseable {
                     .forEach((status, count) -> meters.counter(
                             "nomad.http.replies", count.doubleValue(), "port", port.name(), "status", status));
         }
+        settings.tls()
+                .expiry()
+                .ifPresent(end -> meters.gauge("nomad.agent.tls.cert.expiration_seconds", secondsUntil(end)));
+        settings.tls()
+                .authorityExpiry()
+                .ifPresent(end -> meters.gauge("nomad.agent.tls.ca.expiration_seconds", secondsUntil(end)));
         meters.gauge("nomad.http.parked", http.parking().parked());
         meters.gauge("nomad.http.subscriptions", queries.subscriptions().topics());
         meters.gauge("nomad.http.cache_bytes", (double) queries.results().cachedBytes());
         meters.gauge("nomad.http.event_buffer_bytes", (double) feed.bufferedBytes());
         meters.counter("nomad.http.evaluations", (double) queries.results().evaluations());
+    }
+
+    private static double secondsUntil(Instant end) {
+        return (double) Duration.between(Instant.now(), end).toSeconds();
     }
 
     public InetSocketAddress httpAddress() {

@@ -2,6 +2,7 @@ package muster.http;
 
 import java.net.InetSocketAddress;
 import muster.http.edge.Limits;
+import muster.protocol.tls.Tls;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +18,18 @@ public record HttpSettings(
         InetSocketAddress rpc,
         Limits limits,
         JobSettings jobs,
-        @Nullable InetSocketAddress consul) {
+        @Nullable InetSocketAddress consul,
+        Tls tls) {
     public HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
-        this(http, rpc, limits, jobs, null);
+        this(http, rpc, limits, jobs, null, Tls.OFF);
     }
 
     public HttpSettings withConsul(@Nullable InetSocketAddress address) {
-        return new HttpSettings(http, rpc, limits, jobs, address);
+        return new HttpSettings(http, rpc, limits, jobs, address, tls);
+    }
+
+    public HttpSettings withTls(Tls secured) {
+        return new HttpSettings(http, rpc, limits, jobs, consul, secured);
     }
 
     /** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */

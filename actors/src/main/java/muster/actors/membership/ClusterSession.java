@@ -19,6 +19,7 @@ import muster.actors.wire.ToServer;
 import muster.persistence.lease.RecordStore;
 import muster.persistence.plugin.JournalSetup;
 import muster.protocol.control.ServerInfo;
+import muster.protocol.tls.Handshake;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
@@ -30,6 +31,8 @@ import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.ClusterSingleton;
 import org.apache.pekko.cluster.typed.SingletonActor;
+import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +49,8 @@ public final class ClusterSession implements LeaderActor.Host {
     private final Tenure tenure;
 
     /** Blocks until the port is bound. The court's seat must be the tenure. */
-    public ClusterSession(String bindHost, Court court, Tenure tenure, ActorPost post, Gateway gateway) {
+    public ClusterSession(
+            String bindHost, @Nullable Handshake tls, Court court, Tenure tenure, ActorPost post, Gateway gateway) {
         this.post = post;
         this.tenure = tenure;
         Behavior<ToServer> inbox = Behaviors.<ToServer>supervise(Behaviors.receiveMessage(message -> {
@@ -54,11 +58,13 @@ public final class ClusterSession implements LeaderActor.Host {
                     return Behaviors.same();
                 }))
                 .onFailure(SupervisorStrategy.resume());
+        ActorSystemSetup setup = ActorSystemSetup.create(
+                BootstrapSetup.create(configFor(court.self(), bindHost, tls != null)),
+                new JournalSetup(gateway.journal()));
         system = ActorSystem.create(
                 Behaviors.ignore(),
                 "muster",
-                ActorSystemSetup.create(
-                        BootstrapSetup.create(configFor(court.self(), bindHost)), new JournalSetup(gateway.journal())));
+                tls == null ? setup : setup.and(SSLEngineProviderSetup.create(any -> new RemotingTls(tls))));
         cluster = new PekkoCluster(system);
         ActorRef<LeaderMessage> singleton = ClusterSingleton.get(system)
                 .init(SingletonActor.of(LeaderActor.create(court, this), "leader")
@@ -71,8 +77,10 @@ public final class ClusterSession implements LeaderActor.Host {
                 Shards.start(system, post, court.view()::state, court.ticker()));
     }
 
-    private static Config configFor(ServerInfo self, String bindHost) {
+    private static Config configFor(ServerInfo self, String bindHost, boolean secured) {
         return ConfigFactory.parseMap(Map.of(
+                        "pekko.remote.artery.transport",
+                        secured ? "tls-tcp" : "tcp",
                         "pekko.remote.artery.canonical.hostname",
                         self.host().contains(":") && !self.host().startsWith("[")
                                 ? "[" + self.host() + "]"

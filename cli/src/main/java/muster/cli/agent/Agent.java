@@ -21,6 +21,7 @@ import muster.hcl.source.HclException;
 import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.Preflight;
 import muster.protocol.agent.AgentApi;
+import muster.protocol.tls.Tls;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,6 +93,7 @@ final class Agent implements AutoCloseable {
         try {
             AgentConfig wanted = reread.get();
             Reload reload = Reload.between(config.values(), wanted.values());
+            renewCertificates(wanted.tls());
             wanted.warnings().stream()
                     .filter(warning -> !config.warnings().contains(warning))
                     .forEach(log::warn);
@@ -111,6 +113,22 @@ final class Agent implements AutoCloseable {
             log.error("Refused the new configuration, and kept the old: {}", e.getMessage());
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** The files may have changed though no key has. Those that peers would refuse never replace those that they accept. */
+    private void renewCertificates(Tls wanted) {
+        Tls running = config.tls();
+        if (!running.isOn() || !wanted.isOn() || running.credentials().equals(wanted.credentials())) {
+            return;
+        }
+        Optional<String> defect = new Tls(running.policy(), wanted.credentials()).defect(config.isServer());
+        if (defect.isPresent() && running.defect(config.isServer()).isEmpty()) {
+            throw new CommandFailure("tls: " + defect.get());
+        }
+        running.renew(wanted.credentials());
+        log.info(
+                "New connections use the new certificates, valid until {}",
+                running.expiry().orElseThrow());
     }
 
     @Override

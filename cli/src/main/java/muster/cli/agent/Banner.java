@@ -27,7 +27,7 @@ final class Banner {
     }
 
     static String ready(AgentConfig config, boolean dev) {
-        String address = "http://" + config.http().local();
+        String address = config.localUrl();
         String ready = "==> Ready at " + address;
         return dev ? "%s%n%n%s%nCtrl-C stops the agent and its tasks.".formatted(ready, NextSteps.at(address)) : ready;
     }

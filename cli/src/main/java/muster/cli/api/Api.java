@@ -13,6 +13,8 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
 import muster.cli.terminal.CommandFailure;
 import muster.persistence.embedded.Preflight;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,14 @@ public final class Api {
     private final String region;
     private final String token;
 
+    private final @Nullable Https https;
+
     public Api(String base, String namespace, String region, String token) {
+        this(base, namespace, region, token, null);
+    }
+
+    public Api(String base, String namespace, String region, String token, @Nullable Https https) {
+        this.https = https;
         this.base = base;
         this.namespace = namespace;
         this.region = region;
@@ -42,7 +51,7 @@ public final class Api {
 
     /** The same agent, in an object's own namespace. An empty name changes nothing. */
     public Api in(String otherNamespace) {
-        return otherNamespace.isEmpty() ? this : new Api(base, otherNamespace, region, token);
+        return otherNamespace.isEmpty() ? this : new Api(base, otherNamespace, region, token, https);
     }
 
     public Reply get(Route route) {
@@ -112,6 +121,12 @@ public final class Api {
                             .formatted(base, why),
                     cause);
         }
+        if (cause instanceof SSLException) {
+            return new ApiFailure(
+                    "TLS with the agent at %s failed: %s. Check NOMAD_CACERT, NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY."
+                            .formatted(base, Preflight.reason(cause)),
+                    cause);
+        }
         return new ApiFailure("lost the agent at %s: %s".formatted(base, Preflight.reason(cause)), cause);
     }
 
@@ -148,6 +163,9 @@ public final class Api {
                 .target();
         HttpURLConnection connection =
                 (HttpURLConnection) URI.create(base + target).toURL().openConnection();
+        if (https != null && connection instanceof HttpsURLConnection secured) {
+            https.secure(secured);
+        }
         connection.setRequestMethod(method);
         // A redirect would carry the token to wherever it points.
         connection.setInstanceFollowRedirects(false);

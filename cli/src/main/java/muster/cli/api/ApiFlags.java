@@ -5,6 +5,7 @@ import java.util.Optional;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of every command that talks to an agent. Each overrides its environment variable. */
@@ -34,17 +35,23 @@ public final class ApiFlags {
     @Option(names = "-no-color", hidden = true)
     boolean noColor;
 
+    @Mixin
+    TlsFlags tls = new TlsFlags();
+
     public Api connect(Terminal terminal) {
+        String given = chosen(address, terminal, "NOMAD_ADDR").orElse("127.0.0.1:4646");
+        String base = base(!given.contains("://") && tls.namesFiles(terminal) ? "https://" + given : given);
         return new Api(
-                base(chosen(address, terminal, "NOMAD_ADDR").orElse(DEFAULT_ADDRESS)),
+                base,
                 chosen(namespace, terminal, "NOMAD_NAMESPACE").orElse(""),
                 chosen(region, terminal, "NOMAD_REGION").orElse(""),
                 chosen(token, terminal, "NOMAD_TOKEN")
                         .map(ApiFlags::checkedToken)
-                        .orElse(""));
+                        .orElse(""),
+                base.startsWith("https:") ? tls.load(terminal) : null);
     }
 
-    private static Optional<String> chosen(@Nullable String flag, Terminal terminal, String variable) {
+    static Optional<String> chosen(@Nullable String flag, Terminal terminal, String variable) {
         return Optional.ofNullable(flag).or(() -> terminal.variable(variable)).map(String::strip);
     }
 

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
 import muster.client.ClientSettings;
 import muster.persistence.embedded.Preflight;
+import muster.protocol.tls.Tls;
 
 /**
  * An agent's configuration once it is known to make sense as a whole.
@@ -29,8 +30,10 @@ public record AgentConfig(
         Listener rpc,
         Listener serf,
         DiscoveryPorts discovery,
+        Tls tls,
         List<String> warnings) {
-    private static final String OPEN = "Muster has no TLS and no ACLs yet, so whoever can reach ";
+    private static final String OPEN = "whoever can reach ";
+    private static final String OPT_OUT = "or, on a network you trust, allow_insecure_network = true";
 
     /** Throws {@link CommandFailure} for settings that contradict each other or would be unsafe */
     public static AgentConfig of(Configuration values, List<String> fileWarnings) {
@@ -41,6 +44,7 @@ public record AgentConfig(
                 Listener.of(values, Keys.RPC),
                 Listener.of(values, Keys.SERF),
                 DiscoveryPorts.of(values),
+                TlsConfig.load(values, DiscoveryPorts.of(values)),
                 List.of());
         List<String> warnings = new ArrayList<>(fileWarnings);
         require(
@@ -53,12 +57,13 @@ public record AgentConfig(
             config.checkClient(warnings);
         }
         config.checkDiscovery(warnings);
+        warnings.addAll(TlsConfig.warnings(config));
         return config.with(values, warnings);
     }
 
     /** The same agent, at the same addresses, after a reload. */
     public AgentConfig with(Configuration newValues, List<String> newWarnings) {
-        return new AgentConfig(newValues, name, http, rpc, serf, discovery, List.copyOf(newWarnings));
+        return new AgentConfig(newValues, name, http, rpc, serf, discovery, tls, List.copyOf(newWarnings));
     }
 
     /** Does without the Consul port if none was asked for and the usual one is taken, as it is beside a real Consul. */
@@ -79,11 +84,17 @@ public record AgentConfig(
                 rpc,
                 serf,
                 new DiscoveryPorts(Optional.empty(), discovery.dns()),
+                tls,
                 List.copyOf(more));
     }
 
     public <T> T get(Key<T> key) {
         return values.get(key);
+    }
+
+    /** Where a process on the same machine reaches the API. */
+    public String localUrl() {
+        return (tls.policy().http() ? "https://" : "http://") + http.local();
     }
 
     public boolean isServer() {
@@ -130,15 +141,16 @@ public record AgentConfig(
         require(
                 Set.copyOf(listeners().values()).size() == listeners().size(),
                 "ports.consul and ports.dns must differ from each other and from the agent's other ports");
-        if (discovery
-                .consul()
-                .filter(address -> !address.getAddress().isLoopbackAddress())
-                .isPresent()) {
+        if (!knowsCallers(tls.policy().consul())
+                && discovery
+                        .consul()
+                        .filter(address -> !address.getAddress().isLoopbackAddress())
+                        .isPresent()) {
             String risk = OPEN + "this agent's Consul port can change every key and service";
             require(
                     get(Keys.ALLOW_INSECURE_NETWORK),
                     "refusing addresses.consul beyond loopback: " + risk
-                            + ". On a network you trust, set allow_insecure_network = true");
+                            + ". Set tls.http and tls.verify_https_client, " + OPT_OUT);
             warnings.add(risk);
         }
     }
@@ -156,13 +168,14 @@ public record AgentConfig(
         require(
                 serf.advertised().port().orElseThrow() == serf.bind().getPort(),
                 "advertise.serf cannot name another port than ports.serf");
-        if (!(http.isLocalOnly() && rpc.isLocalOnly() && serf.isLocalOnly())) {
-            String risk = OPEN + "this server can run commands on every client";
+        String risk = OPEN + "this server can run commands on every client";
+        if (!tls.policy().rpc() && !(http.isLocalOnly() && rpc.isLocalOnly() && serf.isLocalOnly())) {
             require(
                     get(Keys.ALLOW_INSECURE_NETWORK),
-                    "refusing to listen beyond loopback: " + risk
-                            + ". On a network you trust, set allow_insecure_network = true");
-            warnings.add(risk + ": firewall its ports");
+                    "refusing to listen beyond loopback with no TLS: " + risk + ". Set tls.rpc, " + OPT_OUT);
+            warnings.add("there is no TLS, so " + risk + ": firewall its ports");
+        } else if (!http.isLocalOnly() && !knowsCallers(tls.policy().http())) {
+            warnings.add("neither ACLs nor tls.verify_https_client guard the API, so " + risk);
         }
         checkJournal();
     }
@@ -194,13 +207,18 @@ public record AgentConfig(
         require(
                 get(Keys.MIN_DYNAMIC_PORT) <= get(Keys.MAX_DYNAMIC_PORT),
                 "client.min_dynamic_port is above client.max_dynamic_port");
-        if (!isServer() && !http.isLocalOnly()) {
+        if (!isServer() && !http.isLocalOnly() && !knowsCallers(tls.policy().http())) {
             warnings.add(OPEN + "this client's HTTP port can use the whole API");
         }
         get(Keys.OPTIONS).keySet().stream()
                 .filter(option ->
                         !ClientSettings.OPTIONS.contains(option) && !option.equals(ClientConfig.RAW_EXEC_OPTION))
                 .forEach(option -> warnings.add("\"%s\" in client.options has no effect".formatted(option)));
+    }
+
+    /** Whether a port of the API turns strangers away. */
+    private boolean knowsCallers(boolean secured) {
+        return secured && tls.policy().verifyHttpsClient();
     }
 
     private <T> void requireTogether(Key<Optional<T>> one, Key<Optional<T>> other) {

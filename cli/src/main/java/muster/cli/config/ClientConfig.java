@@ -52,6 +52,7 @@ public final class ClientConfig {
                         config.get(Keys.GC_INODES)),
                 config.isServer() ? null : config.http().bind(),
                 config.http().advertised().toString(),
+                config.tls(),
                 config.get(Keys.ALLOCATION_METRICS));
     }
 

@@ -25,7 +25,8 @@ public final class DiscoveryConfig {
                 config.servers().stream().map(Endpoint::toString).toList(),
                 config.isServer() ? null : config.discovery().consul().orElse(null),
                 config.discovery().dns().orElse(null),
-                definitions(config.values()));
+                definitions(config.values()),
+                config.tls());
     }
 
     static Definitions definitions(Configuration values) {

@@ -29,7 +29,7 @@ final class ForeignKeys {
         add(needless, "telemetry.", "collection_interval prometheus_metrics publish_node_metrics");
 
         add(refused("Muster has no ACLs yet, and will not run open when told to enforce them"), "acl.", "enabled");
-        add(refused("Muster has no TLS yet, and will not run in the clear when told to encrypt"), "tls.", "http rpc");
+        add(needless, "tls.", "tls_prefer_server_cipher_suites");
         add(
                 refused("Muster cannot enforce this restriction yet, and will not run tasks without it"),
                 "plugin.raw_exec.config.",
@@ -37,10 +37,8 @@ final class ForeignKeys {
 
         add(ignored("Muster has no ACLs yet"), "acl.", """
                 token_ttl policy_ttl role_ttl replication_token token_min_expiration_ttl token_max_expiration_ttl""");
-        add(ignored("Muster has no TLS yet"), "tls.", """
-                ca_file cert_file key_file verify_server_hostname verify_https_client rpc_upgrade_mode
-                tls_cipher_suites tls_min_version tls_prefer_server_cipher_suites""");
-        add(ignored("traffic between servers is not encrypted yet"), "server.", "encrypt");
+        add(ignored("a port takes either TLS or plain connections, never both"), "tls.", "rpc_upgrade_mode");
+        add(ignored("there is no gossip key: tls.rpc encrypts the traffic between servers"), "server.", "encrypt");
         add(
                 ignored("scripts come only from an agent's own configuration, never through the API"),
                 "",

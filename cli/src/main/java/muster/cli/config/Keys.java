@@ -49,6 +49,19 @@ public final class Keys {
     public static final Listening SERF = listening("serf", 4648);
     public static final Key<Optional<Integer>> JOURNAL_PORT = optional("ports.journal", Readers::port);
 
+    public static final Key<Boolean> TLS_HTTP = flag("tls.http");
+    public static final Key<Boolean> TLS_RPC = flag("tls.rpc");
+    public static final Key<Optional<Boolean>> TLS_CONSUL = optional("tls.consul", Value::asBool);
+    public static final Key<Optional<Path>> TLS_CA = optional("tls.ca_file", Readers::path);
+    public static final Key<Optional<Path>> TLS_CERT = optional("tls.cert_file", Readers::path);
+    public static final Key<Optional<Path>> TLS_KEY = optional("tls.key_file", Readers::path);
+    public static final Key<Boolean> VERIFY_SERVER_HOSTNAME = flag("tls.verify_server_hostname");
+    public static final Key<Boolean> VERIFY_HTTPS_CLIENT = flag("tls.verify_https_client");
+    public static final Key<String> TLS_MIN_VERSION =
+            key("tls.tls_min_version", Readers.matching("tls1[0-3]", "tls12 or tls13"), "tls12");
+    public static final Key<List<String>> TLS_CIPHER_SUITES =
+            key("tls.tls_cipher_suites", TlsConfig::cipherSuites, List.of());
+
     public static final Key<Boolean> SERVER = flag("server.enabled");
     public static final Key<Integer> BOOTSTRAP_EXPECT = key("server.bootstrap_expect", atLeast(0), 1);
     public static final Key<Optional<Integer>> SCHEDULERS = optional("server.num_schedulers", Readers.between(0, 256));

@@ -13,6 +13,9 @@ public record Reload(Configuration running, List<String> applied, List<String> n
     private static final Set<Key<?>> LIVE = Set.of(
             Keys.LOG_LEVEL,
             Keys.LOG_JSON,
+            Keys.TLS_CA,
+            Keys.TLS_CERT,
+            Keys.TLS_KEY,
             Keys.CONNECTIONS_PER_CLIENT,
             Keys.PARKED,
             Keys.TRACKED_VERSIONS,

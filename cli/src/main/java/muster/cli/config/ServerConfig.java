@@ -50,7 +50,8 @@ public final class ServerConfig {
                                 config.get(Keys.NODE_GC)),
                         config.get(Keys.GC_INTERVAL)),
                 config.get(Keys.SCHEDULERS).orElse(Runtime.getRuntime().availableProcessors()),
-                config.get(Keys.RETENTION));
+                config.get(Keys.RETENTION),
+                config.tls());
     }
 
     public static HttpSettings http(AgentConfig config) {
@@ -59,6 +60,7 @@ public final class ServerConfig {
                         config.rpc().bind(),
                         new Limits(config.get(Keys.CONNECTIONS_PER_CLIENT), config.get(Keys.PARKED)),
                         new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)))
+                .withTls(config.tls())
                 .withConsul(config.discovery().consul().orElse(null));
     }
 

@@ -7,11 +7,13 @@ import muster.cli.api.ApiFailure;
 import muster.cli.api.ApiFlags;
 import muster.cli.api.Json;
 import muster.cli.api.Route;
+import muster.cli.api.TlsFlags;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,6 +30,9 @@ public final class ReloadCommand implements Action {
     @Nullable
     String address;
 
+    @Mixin
+    TlsFlags tls = new TlsFlags();
+
     @Override
     public int run(Terminal terminal) {
         String base = ApiFlags.base(Optional.ofNullable(address)
@@ -35,7 +40,8 @@ public final class ReloadCommand implements Action {
                 .orElse(USUAL_ADDRESS)
                 .strip());
         try {
-            new Api(base, "", "", "").put(Route.of("agent", "reload"), Json.object());
+            new Api(base, "", "", "", base.startsWith("https:") ? tls.load(terminal) : null)
+                    .put(Route.of("agent", "reload"), Json.object());
         } catch (ApiFailure e) {
             if (e.getCause() instanceof ConnectException) {
                 throw new CommandFailure(

@@ -34,6 +34,7 @@ import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.MemoryCluster;
+import muster.protocol.tls.Tls;
 import muster.protocol.watch.WatchTarget;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,7 +96,8 @@ class DiscoveryTest {
                 List.of("127.0.0.1:" + server.rpcAddress().getPort()),
                 port,
                 dns,
-                new Definitions(List.of(), List.of(), watches));
+                new Definitions(List.of(), List.of(), watches),
+                Tls.OFF);
     }
 
     @AfterEach

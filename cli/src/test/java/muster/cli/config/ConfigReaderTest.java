@@ -95,8 +95,6 @@ class ConfigReaderTest {
             strings = {
                 "acl { enabled = true }",
                 "acl { enabled = \"true\" }",
-                "tls { http = true }",
-                "{\"tls\": {\"rpc\": true}}",
                 "plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"
             })
     void aProtectionThatMusterLacksIsRefusedEvenIfALaterFileIsSilent(String text) {

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -17,6 +20,8 @@ import muster.client.servers.ServerList;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.schema.Bytes;
+import muster.protocol.tls.Handshake;
+import org.jspecify.annotations.Nullable;
 
 /** A client agent's http or consul port: it answers for its node and itself, and forwards all else to a server. */
 public final class AgentHttp implements AutoCloseable {
@@ -38,11 +43,11 @@ public final class AgentHttp implements AutoCloseable {
     private final Semaphore room = new Semaphore(MOST_REQUESTS);
 
     /** Takes the port at once, so that a clash ends the agent's start before anything else has begun. */
-    public AgentHttp(InetSocketAddress address, String portKey) throws IOException {
+    public AgentHttp(InetSocketAddress address, String portKey, @Nullable Handshake tls) throws IOException {
         // Without it, an answer written in two parts waits 40 ms for an acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
-            server = HttpServer.create(address, MOST_REQUESTS);
+            server = tls == null ? HttpServer.create(address, MOST_REQUESTS) : secured(address, tls);
         } catch (IOException e) {
             throw new IOException(
                     "cannot listen on %s:%d (%s): %s"
@@ -51,6 +56,17 @@ public final class AgentHttp implements AutoCloseable {
         }
         server.setExecutor(threads);
         readers = new Readers(address().getPort());
+    }
+
+    private static HttpServer secured(InetSocketAddress address, Handshake tls) throws IOException {
+        HttpsServer server = HttpsServer.create(address, MOST_REQUESTS);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls.followingContext()) {
+            @Override
+            public void configure(HttpsParameters connection) {
+                connection.setSSLParameters(tls.parameters());
+            }
+        });
+        return server;
     }
 
     public InetSocketAddress address() {

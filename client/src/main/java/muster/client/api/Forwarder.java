@@ -67,7 +67,7 @@ record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownH
     }
 
     private ServerConnection connectOrMoveOn(ServerAddress server) throws IOException {
-        ServerConnection connection = new ServerConnection(server);
+        ServerConnection connection = servers.connectionTo(server);
         try {
             connection.connect(CONNECT_TIMEOUT);
             return connection;

@@ -77,8 +77,9 @@ public final class DiscoveryAgent implements AutoCloseable {
         StateFolder state = parts.own(new StateFolder(settings.stateDir()));
         credentials = client == null ? state.credentials() : client.credentials();
         // A list of its own, so that trouble here never moves the client's heartbeats.
-        ServerList servers =
-                client == null ? new ServerList() : client.servers().mirror();
+        ServerList servers = client == null
+                ? new ServerList(settings.tls().toOwnServers())
+                : client.servers().mirror();
         if (client == null) {
             servers.configure(settings.servers());
         }
@@ -106,7 +107,8 @@ public final class DiscoveryAgent implements AutoCloseable {
         api = routes;
         InetSocketAddress http = settings.httpBind();
         if (http != null) {
-            parts.own(new AgentHttp(http, "ports.consul")).serveConsul(routes, servers, settings.name());
+            parts.own(new AgentHttp(http, "ports.consul", settings.tls().consul()))
+                    .serveConsul(routes, servers, settings.name());
         }
         InetSocketAddress dns = settings.dnsBind();
         if (dns != null) {

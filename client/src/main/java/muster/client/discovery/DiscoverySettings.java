@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import muster.client.discovery.definition.Definitions;
+import muster.protocol.tls.Tls;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,4 +27,5 @@ public record DiscoverySettings(
         List<String> servers,
         @Nullable InetSocketAddress httpBind,
         @Nullable InetSocketAddress dnsBind,
-        Definitions definitions) {}
+        Definitions definitions,
+        Tls tls) {}

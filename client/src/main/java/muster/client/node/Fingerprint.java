@@ -53,6 +53,9 @@ public final class Fingerprint {
         attributes.put("unique.network.ip-address", network.address());
         attributes.put("nomad.advertise.address", settings.httpAdvertise());
         attributes.put("muster.version", settings.version());
+        if (settings.tls().policy().http()) {
+            attributes.put(NodeInfo.HTTPS_ATTRIBUTE, "true");
+        }
         drivers.forEach((name, driver) -> {
             if (driver.healthy()) {
                 attributes.put("driver." + name, "1");

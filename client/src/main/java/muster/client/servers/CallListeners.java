@@ -63,7 +63,7 @@ final class CallListeners implements AutoCloseable {
     }
 
     private Listener listenTo(ServerAddress server) {
-        RpcChannel channel = new RpcChannel(credentials);
+        RpcChannel channel = new RpcChannel(servers, credentials);
         return new Listener(Threads.start("calls", () -> listen(server, channel)), channel);
     }
 
@@ -94,7 +94,7 @@ final class CallListeners implements AutoCloseable {
     }
 
     private void answer(ServerAddress server, AwaitCalls.Numbered call, ClientApi handler) {
-        try (ServerConnection connection = new ServerConnection(server)) {
+        try (ServerConnection connection = servers.connectionTo(server)) {
             connection.connect(RpcChannel.CONNECT_TIMEOUT);
             RelayedReply reply = new RelayedReply(connection, call.id());
             handler.serve(call.call(), reply);

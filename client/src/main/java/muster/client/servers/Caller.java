@@ -31,7 +31,7 @@ abstract class Caller implements AutoCloseable {
     Caller(String purpose, ServerList servers, NodeCredentials credentials) {
         this.purpose = purpose;
         this.servers = servers;
-        channel = new RpcChannel(credentials);
+        channel = new RpcChannel(servers, credentials);
         thread = Threads.named(purpose).newThread(this::run);
     }
 

@@ -5,6 +5,7 @@ import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.function.Predicate;
+import javax.net.ssl.SSLException;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
 import muster.protocol.rpc.WireJson;
@@ -22,11 +23,13 @@ final class RpcChannel implements AutoCloseable {
     static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
     private static final int MOST_ANSWER_BYTES = 256 * 1024 * 1024;
 
+    private final ServerList servers;
     private final NodeCredentials credentials;
     private @Nullable ServerConnection connection;
     private boolean closed;
 
-    RpcChannel(NodeCredentials credentials) {
+    RpcChannel(ServerList servers, NodeCredentials credentials) {
+        this.servers = servers;
         this.credentials = credentials;
     }
 
@@ -45,7 +48,7 @@ final class RpcChannel implements AutoCloseable {
         if (kept != null) {
             try {
                 return exchange(kept, rpc, body, timeout);
-            } catch (SocketException | NoHttpResponseException e) {
+            } catch (SocketException | SSLException | NoHttpResponseException e) {
                 // The server may merely have closed an idle connection. If we closed it, the call is to be given up.
                 if (!isHeld(kept)) {
                     throw e;
@@ -90,7 +93,7 @@ final class RpcChannel implements AutoCloseable {
             throw new IOException("the agent is stopping");
         }
         abortUnless(any -> false);
-        connection = new ServerConnection(server);
+        connection = servers.connectionTo(server);
         return connection;
     }
 

@@ -7,6 +7,8 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
+import javax.net.ssl.SSLSocket;
+import muster.protocol.tls.Handshake;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
@@ -19,6 +21,7 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.MessageSupport;
 import org.apache.hc.core5.io.Closer;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One HTTP/1.1 connection to a server, used by one thread. Any other thread may close it, which ends a wait at once.
@@ -31,7 +34,11 @@ public final class ServerConnection implements Closeable {
     private final Socket socket = new Socket(Proxy.NO_PROXY);
     private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
 
-    public ServerConnection(ServerAddress server) {
+    private final @Nullable Handshake tls;
+    private Socket wire = socket;
+
+    ServerConnection(ServerAddress server, @Nullable Handshake tls) {
+        this.tls = tls;
         this.server = server;
     }
 
@@ -45,8 +52,18 @@ public final class ServerConnection implements Closeable {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             socket.connect(new InetSocketAddress(server.host(), server.port()), (int) timeout.toMillis());
-            http.bind(socket);
+            wire = tls == null ? socket : secure(tls, timeout);
+            http.bind(wire);
         }
+    }
+
+    private Socket secure(Handshake handshake, Duration timeout) throws IOException {
+        SSLSocket secured = (SSLSocket)
+                handshake.context().getSocketFactory().createSocket(socket, server.host(), server.port(), true);
+        secured.setSSLParameters(handshake.parameters());
+        secured.setSoTimeout((int) timeout.toMillis());
+        secured.startHandshake();
+        return secured;
     }
 
     public void send(ClassicHttpRequest request, byte[] body) throws IOException {
@@ -66,7 +83,7 @@ public final class ServerConnection implements Closeable {
         request.setHeader(HttpHeaders.TRANSFER_ENCODING, "chunked");
         sendHead(request);
         http.flush();
-        return new ChunkedOutputStream(new SessionOutputBufferImpl(CHUNK_BYTES), socket.getOutputStream(), CHUNK_BYTES);
+        return new ChunkedOutputStream(new SessionOutputBufferImpl(CHUNK_BYTES), wire.getOutputStream(), CHUNK_BYTES);
     }
 
     private void sendHead(ClassicHttpRequest request) throws IOException {

@@ -6,17 +6,29 @@ import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import muster.protocol.tls.Handshake;
 import org.jspecify.annotations.Nullable;
 
 /** The servers that a client knows, configured or learned, and the one that it is using. */
 public final class ServerList {
     private static final int MOST_LEARNED = 32;
 
+    private final @Nullable Handshake tls;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private List<ServerAddress> configured = List.of();
     private List<ServerAddress> learned = List.of();
     private volatile List<ServerAddress> all = List.of();
     private volatile @Nullable ServerAddress current;
+
+    /** @param tls how the servers are dialled, or null for in the clear */
+    public ServerList(@Nullable Handshake tls) {
+        this.tls = tls;
+    }
+
+    /** Not yet connected. */
+    public ServerConnection connectionTo(ServerAddress server) {
+        return new ServerConnection(server, tls);
+    }
 
     /** Runs after the list or the server in use has changed. */
     void onChange(Runnable listener) {
@@ -25,7 +37,7 @@ public final class ServerList {
 
     /** A list of the same servers, now and later, that chooses among them by itself. */
     public ServerList mirror() {
-        ServerList mirror = new ServerList();
+        ServerList mirror = new ServerList(tls);
         Runnable copy = () -> mirror.change(() -> mirror.configured = all);
         onChange(copy);
         copy.run();

@@ -23,7 +23,7 @@ public final class SharedLine implements Line, AutoCloseable {
 
     @Override
     public <Q extends Record, A extends Record> A call(Rpc<Q, A> rpc, Q request, Duration timeout) throws IOException {
-        RpcChannel channel = Objects.requireNonNullElseGet(idle.poll(), () -> new RpcChannel(credentials));
+        RpcChannel channel = Objects.requireNonNullElseGet(idle.poll(), () -> new RpcChannel(servers, credentials));
         try {
             for (int tries = servers.all().size(); ; tries--) {
                 ServerAddress server = servers.current();

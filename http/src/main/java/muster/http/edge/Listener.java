@@ -11,11 +11,14 @@ import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import muster.protocol.tls.Handshake;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.http.javadsl.ConnectionContext;
 import org.apache.pekko.http.javadsl.Http;
 import org.apache.pekko.http.javadsl.IncomingConnection;
 import org.apache.pekko.http.javadsl.ServerBinding;
+import org.apache.pekko.http.javadsl.ServerBuilder;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.headers.Connection;
@@ -41,7 +44,7 @@ public final class Listener implements AutoCloseable {
     private final ServerBinding binding;
 
     /** Throws {@link BindFailure} if the address cannot be had. */
-    public Listener(Port port, InetSocketAddress address, RouteTable routes) {
+    public Listener(Port port, InetSocketAddress address, @Nullable Handshake tls, RouteTable routes) {
         String name = port.name();
         probe(name, address);
         this.port = port;
@@ -52,9 +55,9 @@ public final class Listener implements AutoCloseable {
         materializer = Materializer.matFromSystem(system);
         pool = new WorkPool(name + "-work", Runtime.getRuntime().availableProcessors());
         exchanges = new Exchanges(routes, port, pool, materializer);
+        ServerBuilder plain = Http.get(system).newServerAt(address.getHostString(), address.getPort());
         try {
-            binding = Http.get(system)
-                    .newServerAt(address.getHostString(), address.getPort())
+            binding = (tls == null ? plain : plain.enableHttps(ConnectionContext.httpsServer(tls::accepting)))
                     .connectionSource()
                     .to(Sink.foreach(this::accept))
                     .run(materializer)

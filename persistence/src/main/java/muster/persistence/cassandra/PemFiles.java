@@ -1,81 +1,44 @@
 package muster.persistence.cassandra;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.KeyStore;
-import java.security.PrivateKey;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+import muster.persistence.embedded.Preflight;
+import muster.protocol.tls.Credentials;
+import muster.protocol.tls.PeerName;
+import muster.protocol.tls.Pem;
+import org.jspecify.annotations.Nullable;
 
-/** Builds a TLS context from PEM files. */
-final class PemFiles {
-    private static final Pattern PKCS8 =
-            Pattern.compile("-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END PRIVATE KEY-----");
-    private static final char[] NO_PASSWORD = {};
+/** Reads PEM files. A failure is an {@link IllegalArgumentException} that names the file and the cause. */
+public final class PemFiles {
+    /** Several times a bundle of all public authorities. */
+    private static final int MOST_BYTES = 4 << 20;
 
     private PemFiles() {}
 
+    public static Credentials credentials(@Nullable Path authorities, @Nullable Path certificate, @Nullable Path key) {
+        return Credentials.read(
+                authorities == null ? null : read(authorities),
+                certificate == null ? null : read(certificate),
+                key == null ? null : read(key));
+    }
+
+    public static Pem read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+            if (bytes.length > MOST_BYTES) {
+                throw new IllegalArgumentException("%s is larger than %d MiB".formatted(file, MOST_BYTES >> 20));
+            }
+            return new Pem(file.toString(), new String(bytes, StandardCharsets.ISO_8859_1));
+        } catch (IOException e) {
+            throw new IllegalArgumentException("cannot read %s: %s".formatted(file, Preflight.reason(e)), e);
+        }
+    }
+
     static SSLContext context(JournalSettings.Tls tls) {
-        try {
-            KeyStore trusted = emptyStore();
-            for (Certificate authority : certificates(tls.caFile())) {
-                trusted.setCertificateEntry("authority-" + trusted.size(), authority);
-            }
-            KeyStore own = emptyStore();
-            if (tls.certFile() != null && tls.keyFile() != null) {
-                Certificate[] chain = certificates(tls.certFile());
-                PrivateKey key =
-                        privateKey(tls.keyFile(), chain[0].getPublicKey().getAlgorithm());
-                own.setKeyEntry("own", key, NO_PASSWORD, chain);
-            }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(trusted);
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(own, NO_PASSWORD);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-            return context;
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException("the journal's TLS files cannot be used: " + e, e);
-        }
-    }
-
-    private static KeyStore emptyStore() throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        return store;
-    }
-
-    private static Certificate[] certificates(Path file) throws IOException, GeneralSecurityException {
-        String text = Files.readString(file, StandardCharsets.ISO_8859_1);
-        int start = text.indexOf("-----BEGIN CERTIFICATE-----");
-        if (start < 0) {
-            throw new IllegalArgumentException(file + " holds no PEM certificate");
-        }
-        InputStream pem = new ByteArrayInputStream(text.substring(start).getBytes(StandardCharsets.ISO_8859_1));
-        return CertificateFactory.getInstance("X.509").generateCertificates(pem).toArray(Certificate[]::new);
-    }
-
-    private static PrivateKey privateKey(Path file, String algorithm) throws IOException, GeneralSecurityException {
-        Matcher pem = PKCS8.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
-        if (!pem.find()) {
-            throw new IllegalArgumentException(
-                    file + " holds no unencrypted PKCS #8 key: convert it with \"openssl pkcs8 -topk8 -nocrypt\"");
-        }
-        byte[] encoded = Base64.getMimeDecoder().decode(pem.group(1));
-        return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(encoded));
+        return credentials(tls.caFile(), tls.certFile(), tls.keyFile()).context(PeerName.ANY);
     }
 }

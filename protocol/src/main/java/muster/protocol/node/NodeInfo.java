@@ -23,6 +23,9 @@ public record NodeInfo(
         int cpuCores,
         NodeNetwork network) {
 
+    /** Present on a node whose own API takes only TLS. */
+    public static final String HTTPS_ATTRIBUTE = "muster.https";
+
     public Capacity usable() {
         return total.minus(reserved);
     }

@@ -32,7 +32,7 @@ public final class NodeJson {
         NodeInfo info = node.info();
         ObjectNode json = common(state, node)
                 .put("HTTPAddr", info.httpAddress())
-                .put("TLSEnabled", false)
+                .put("TLSEnabled", info.attributes().containsKey(NodeInfo.HTTPS_ATTRIBUTE))
                 .put("SecretID", "")
                 .put("StatusUpdatedAt", node.statusSince().getEpochSecond())
                 .put("NodeMaxAllocs", 0)
