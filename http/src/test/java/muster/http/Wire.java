@@ -100,6 +100,18 @@ public final class Wire implements AutoCloseable {
         return null;
     }
 
+    /** Sends no more, and goes on reading. */
+    public Wire halfClose() {
+        return io(() -> {
+            socket.shutdownOutput();
+            return this;
+        });
+    }
+
+    public boolean isAtEnd() {
+        return io(in::read) < 0;
+    }
+
     /** Leaves with a reset, as a killed process with unread data does. */
     public void abort() {
         io(() -> {

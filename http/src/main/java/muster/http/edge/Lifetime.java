@@ -10,6 +10,7 @@ final class Lifetime {
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private final AtomicInteger working;
     private final AtomicBoolean atRest = new AtomicBoolean();
+    private volatile boolean parked;
     private boolean ended;
 
     /** @param working counts the port's requests that have neither parked nor ended */
@@ -18,8 +19,17 @@ final class Lifetime {
         working.incrementAndGet();
     }
 
-    /** Notes that the request is no longer being worked on, and returns whether it was. */
-    boolean rest() {
+    /** Notes that the request now waits, and returns whether it was being worked on. */
+    boolean park() {
+        parked = true;
+        return rest();
+    }
+
+    boolean hasParked() {
+        return parked;
+    }
+
+    private boolean rest() {
         boolean first = atRest.compareAndSet(false, true);
         if (first) {
             working.decrementAndGet();

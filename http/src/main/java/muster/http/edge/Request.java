@@ -105,7 +105,7 @@ public final class Request {
 
     /** Counts this request among those that wait, until it ends. Throws if too many do. */
     public void park() {
-        if (lifetime.rest()) {
+        if (lifetime.park()) {
             admission.park();
             lifetime.onEnd(admission::unpark);
         }
@@ -113,7 +113,7 @@ public final class Request {
 
     /** Parks outside the limit, as a node's own calls do: no flood of queries may turn those away. */
     public void parkUncounted() {
-        lifetime.rest();
+        lifetime.park();
     }
 
     public ContentType contentType() {

@@ -60,6 +60,88 @@ class ConnectionsTest {
     }
 
     @Test
+    void aConnectionIsReusedAfterEachWaitAndItsAnswersLookLikeAnyOther() {
+        api.register(SampleJobs.service("job-0", 0));
+        try (Wire caller = api.open("/v1/jobs")) {
+            String head = caller.head();
+            caller.body(head);
+            for (int round = 1; round <= 5; round++) {
+                caller.ask("GET /v1/jobs?index=" + header(head, "X-Nomad-Index"));
+                api.awaitParked(1);
+                api.register(SampleJobs.service("job-" + round, 0));
+                String woken = caller.head();
+                assertThat(text(caller, woken)).contains("job-" + round);
+
+                head = caller.ask("GET /v1/jobs").head();
+                assertThat(text(caller, head)).contains("job-" + round);
+                assertThat(withoutNumbers(woken)).containsExactlyInAnyOrderElementsOf(withoutNumbers(head));
+            }
+        }
+    }
+
+    @Test
+    void requestsSentTogetherAreAnsweredInOrderThoughSomeWait() {
+        String briefWait = "GET /v1/nodes?index=1000000&wait=20ms HTTP/1.1\r\nHost: test\r\n\r\n";
+        String mistake = "GET /v1/nowhere HTTP/1.1\r\nHost: test\r\n\r\n";
+        try (Wire caller = api.open("/v1/nodes?index=1000000&wait=20ms")) {
+            caller.write(mistake + briefWait + briefWait + mistake);
+
+            List<String> bodies =
+                    Stream.generate(() -> text(caller, caller.head())).limit(5).toList();
+
+            String refusal = "no such route: /v1/nowhere";
+            assertThat(bodies).containsExactly("[]", refusal, "[]", "[]", refusal);
+        }
+    }
+
+    @Test
+    void aCallerThatSentASecondRequestIsStillSeenToLeave() {
+        Wire caller = api.open(ENDLESS_QUERY).ask("GET " + ENDLESS_QUERY).ask("GET " + ENDLESS_QUERY);
+        api.awaitParked(1);
+
+        caller.close();
+
+        api.awaitParked(0);
+        RunningApi.eventually(() -> api.metric("nomad.http.subscriptions") == 0);
+    }
+
+    @Test
+    void aCallerThatHasFinishedSendingGetsItsAnswerAndThenTheEnd() {
+        try (Wire caller = api.open("/v1/nodes").halfClose()) {
+            assertThat(text(caller, caller.head())).isEqualTo("[]");
+            assertThat(caller.isAtEnd()).isTrue();
+        }
+    }
+
+    @Test
+    void aRefusalReachesACallerThatInsistsOnSendingItsWholeBody() {
+        try (Wire caller = api.open("/v1/nodes")) {
+            caller.body(caller.head());
+            caller.ask("PUT /v1/jobs", "Content-Length: " + (32 << 20)).write("x".repeat(32 << 20));
+
+            assertThat(caller.head()).startsWith("HTTP/1.1 413");
+        }
+    }
+
+    private static String text(Wire caller, String head) {
+        return new String(caller.body(head), StandardCharsets.UTF_8);
+    }
+
+    private static String header(String head, String name) {
+        return head.lines()
+                .filter(line -> line.startsWith(name + ": "))
+                .findFirst()
+                .orElseThrow()
+                .substring(name.length() + 2);
+    }
+
+    private static List<String> withoutNumbers(String head) {
+        return head.lines()
+                .map(line -> line.replaceAll("^Date: .*GMT$|: \\d+$", ""))
+                .toList();
+    }
+
+    @Test
     void pastTheLimitOnParkingOnlyRequestsThatWouldWaitAreRefused() {
         api.limit(new Limits(0, 2));
         Wire first = api.open(ENDLESS_QUERY);

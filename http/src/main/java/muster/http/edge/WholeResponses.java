@@ -1,0 +1,55 @@
+package muster.http.edge;
+
+import java.nio.charset.StandardCharsets;
+import muster.http.socket.Link;
+import org.apache.pekko.http.javadsl.model.ContentTypes;
+import org.apache.pekko.http.javadsl.model.DateTime;
+import org.apache.pekko.http.javadsl.model.HttpEntity;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
+import org.apache.pekko.util.ByteString;
+
+/** Writes a small response with a whole body as HTTP/1.1, for the two cases that do not wait for a connection's stream. */
+final class WholeResponses {
+    private record Stamp(long second, String text) {}
+
+    private static volatile Stamp date = new Stamp(0, "");
+
+    private WholeResponses() {}
+
+    /** Returns false, having sent nothing, if the response is not a simple one or the link has no room for it. */
+    static boolean offer(HttpResponse response, Link link) {
+        if (!(response.entity() instanceof HttpEntity.Strict entity)
+                || entity.getData().size() > Link.SLICE_BYTES
+                || !response.status().allowsEntity()) {
+            return false;
+        }
+        StringBuilder head = new StringBuilder(256).append("HTTP/1.1 ");
+        head.append(response.status().intValue())
+                .append(' ')
+                .append(response.status().reason());
+        for (HttpHeader header : response.getHeaders()) {
+            if (header.value().indexOf('\r') >= 0 || header.value().indexOf('\n') >= 0) {
+                return false;
+            }
+            head.append("\r\n").append(header.name()).append(": ").append(header.value());
+        }
+        head.append("\r\nDate: ").append(now());
+        if (!entity.getContentType().equals(ContentTypes.NO_CONTENT_TYPE)) {
+            head.append("\r\nContent-Type: ").append(entity.getContentType());
+        }
+        head.append("\r\nContent-Length: ").append(entity.getData().size()).append("\r\n\r\n");
+        return link.offer(ByteString.fromArrayUnsafe(head.toString().getBytes(StandardCharsets.UTF_8))
+                .concat(entity.getData()));
+    }
+
+    private static String now() {
+        long millis = System.currentTimeMillis();
+        Stamp known = date;
+        if (known.second() != millis / 1000) {
+            known = new Stamp(millis / 1000, DateTime.create(millis).toRfc1123DateTimeString());
+            date = known;
+        }
+        return known.text();
+    }
+}
