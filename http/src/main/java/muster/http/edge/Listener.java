@@ -1,7 +1,5 @@
 package muster.http.edge;
 
-import muster.protocol.tls.Handshake;
-import org.jspecify.annotations.Nullable;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
@@ -11,9 +9,11 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import muster.http.socket.Link;
 import muster.http.socket.SocketServer;
+import muster.protocol.tls.Handshake;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.http.javadsl.Http;
 import org.apache.pekko.stream.Materializer;
+import org.jspecify.annotations.Nullable;
 
 /** One listening port, with threads that no other port shares. Pekko HTTP speaks the protocol on each of its sockets. */
 public final class Listener implements AutoCloseable {
