@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import muster.cli.agent.AgentCommand;
+import muster.cli.alloc.ActionCommand;
 import muster.cli.alloc.AllocCommands;
 import muster.cli.audit.AuditCommands;
 import muster.cli.cluster.ClusterCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Command;
         })
 final class Commands {
     private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(Map.ofEntries(
+            Map.entry("action", ActionCommand.class),
             Map.entry("agent", AgentCommand.class),
             Map.entry("cluster", ClusterCommand.class),
             Map.entry("alloc", AllocCommands.class),

@@ -5,6 +5,7 @@ import java.util.List;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import muster.cli.terminal.Verbatim;
 import muster.hcl.source.HclException;
 import muster.persistence.embedded.JournalStartException;
 import picocli.CommandLine;
@@ -28,7 +29,7 @@ public final class Main {
         List<String> args = withSingleDashes(words);
         try {
             ParseResult parsed = commandLine(args).parseArgs(args.toArray(String[]::new));
-            return run(terminal, parsed);
+            return run(terminal, parsed, words);
         } catch (ParameterException e) {
             terminal.err().println("Error: " + e.getMessage());
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
@@ -42,7 +43,7 @@ public final class Main {
         }
     }
 
-    private static int run(Terminal terminal, ParseResult parsed) {
+    private static int run(Terminal terminal, ParseResult parsed, List<String> words) {
         List<CommandLine> path = parsed.asCommandLineList();
         CommandLine chosen = path.get(path.size() - 1);
         if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -52,6 +53,9 @@ public final class Main {
         if (!(chosen.getCommandSpec().userObject() instanceof Action action)) {
             chosen.usage(terminal.err());
             return 1;
+        }
+        if (action instanceof Verbatim verbatim) {
+            verbatim.typed(words);
         }
         try {
             return action.run(terminal);

@@ -137,7 +137,7 @@ public final class ClientAgent implements AutoCloseable {
 
         HostStats load = new HostStats(allocRoot, fingerprint.total().cpuMhz());
         AllocationStats usage = new AllocationStats(fingerprint);
-        NodeApi api = new NodeApi(node, allocations, load, usage);
+        NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec());
         registered = parts.own(uplink).start(node, allocations, api);
         if (http != null) {
             http.serve(new AgentHttp.Routes(

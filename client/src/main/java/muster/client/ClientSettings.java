@@ -33,6 +33,7 @@ public record ClientSettings(
         SortedMap<String, String> options,
         boolean rawExecEnabled,
         Duration maxKillTimeout,
+        boolean disableRemoteExec,
         Capacity capacity,
         Reserved reserved,
         Network network,

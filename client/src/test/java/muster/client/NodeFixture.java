@@ -76,6 +76,7 @@ abstract class NodeFixture {
                 TreePMap.empty(),
                 true,
                 Duration.ofSeconds(30),
+                false,
                 new ClientSettings.Capacity(4000, 1000, 10_000),
                 new ClientSettings.Reserved(100, 200, 0, "22,8500-8502"),
                 new ClientSettings.Network("lo", 20_000, 21_000),

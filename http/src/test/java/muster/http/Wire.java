@@ -129,7 +129,7 @@ public final class Wire implements AutoCloseable {
         });
     }
 
-    private String rawLine() {
+    public String rawLine() {
         StringBuilder line = new StringBuilder();
         for (int next = io(in::read); next != '\n'; next = io(in::read)) {
             assertThat(next).as("the connection is open").isNotNegative();

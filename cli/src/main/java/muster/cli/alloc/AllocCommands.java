@@ -4,6 +4,15 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "alloc",
-        description = "Inspect allocations and read their logs.",
-        subcommands = {AllocLogsCommand.class, AllocStatusCommand.class})
+        description = "Look into allocations, and act on their tasks.",
+        subcommands = {
+            AllocChecksCommand.class,
+            AllocExecCommand.class,
+            AllocFsCommand.class,
+            AllocLogsCommand.class,
+            AllocRestartCommand.class,
+            AllocSignalCommand.class,
+            AllocStatsCommand.class,
+            AllocStatusCommand.class
+        })
 public final class AllocCommands {}

@@ -7,6 +7,7 @@ import java.util.Map;
 import muster.cli.api.Api;
 import muster.cli.api.Lookup;
 import muster.cli.api.ReadCommand;
+import muster.cli.api.Route;
 import muster.cli.model.AllocationInfo;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
@@ -27,10 +28,22 @@ final class AllocStatusCommand extends ReadCommand {
     @Option(names = "-short", description = "Show one line for each task.")
     boolean brief;
 
+    @Option(names = "-stats", description = "Also ask the node what the tasks use now.")
+    boolean stats;
+
     @Override
     protected void show(Api api, Report report) {
         Lookup.Found found = Lookup.byUuid(api, "allocation", prefix);
-        present(found.api().get(found.route()), report, reply -> describe(reply.as(AllocationInfo.class), report));
+        present(found.api().get(found.route()), report, reply -> {
+            AllocationInfo allocation = reply.as(AllocationInfo.class);
+            describe(allocation, report);
+            if (stats) {
+                Route usage = new Target(found.id(), found.api(), allocation).onNode("stats");
+                report.section(
+                        "Resource Usage",
+                        AllocStatsCommand.table(found.api().get(usage).as(AllocStatsCommand.Stats.class), allocation));
+            }
+        });
     }
 
     private void describe(AllocationInfo allocation, Report report) {

@@ -16,12 +16,13 @@ import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import muster.cli.terminal.CommandFailure;
+import muster.client.api.port.WebSocket;
 import muster.persistence.embedded.Preflight;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's HTTP API. It uses {@link HttpURLConnection}, as the newer client takes half a second to load. */
 public final class Api {
-    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
+    static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
     private static final Duration BLOCKING_WAIT = Duration.ofSeconds(30);
 
     /** Longer than a blocking query's wait, and than the gap between a stream's heartbeats. */
@@ -113,6 +114,11 @@ public final class Api {
         }
     }
 
+    /** For the caller to close. */
+    public WebSocket webSocket(Route route) throws IOException {
+        return new WebSocketDialler(address(route), token, https).dial();
+    }
+
     public ApiFailure unreachable(IOException cause) {
         if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
             String why = cause instanceof ConnectException ? Preflight.reason(cause) : "unknown host";
@@ -157,12 +163,16 @@ public final class Api {
         }
     }
 
+    private URI address(Route route) {
+        return URI.create(base
+                + route.withDefault("namespace", namespace)
+                        .withDefault("region", region)
+                        .target());
+    }
+
     private HttpURLConnection open(String method, Route route) throws IOException {
-        String target = route.withDefault("namespace", namespace)
-                .withDefault("region", region)
-                .target();
         HttpURLConnection connection =
-                (HttpURLConnection) URI.create(base + target).toURL().openConnection();
+                (HttpURLConnection) address(route).toURL().openConnection();
         if (https != null && connection instanceof HttpsURLConnection secured) {
             https.secure(secured);
         }

@@ -34,6 +34,7 @@ public final class ClientConfig {
                                 .getOrDefault(RAW_EXEC_OPTION, "")
                                 .matches("1|true"),
                 config.get(Keys.MAX_KILL_TIMEOUT),
+                config.get(Keys.DISABLE_REMOTE_EXEC),
                 new ClientSettings.Capacity(
                         config.get(Keys.CPU_TOTAL), config.get(Keys.MEMORY_TOTAL), config.get(Keys.DISK_TOTAL)),
                 new ClientSettings.Reserved(

@@ -65,7 +65,7 @@ final class ForeignKeys {
                 alloc_mounts_dir artifact bind_wildcard_default_host_network bridge_network_hairpin_mode
                 bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6 cgroup_parent chroot_env
                 client_max_port client_min_port cni_config_dir cni_path common_plugin_dir cpu_disable_dmidecode
-                disable_remote_exec disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
+                disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
                 gc_volumes_on_node_gc host_network host_volume host_volume_plugin_dir host_volumes_dir network_speed
                 no_host_uuid node_max_allocs nomad_service_discovery preferred_address_family reservable_cores
                 reserved.cores server_join.retry_max server_join.start_join template users""");

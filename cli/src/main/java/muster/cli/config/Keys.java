@@ -114,6 +114,7 @@ public final class Keys {
             "default");
     public static final Key<SortedMap<String, String>> META = texts("client.meta");
     public static final Key<SortedMap<String, String>> OPTIONS = texts("client.options");
+    public static final Key<Boolean> DISABLE_REMOTE_EXEC = flag("client.disable_remote_exec");
     public static final Key<Duration> MAX_KILL_TIMEOUT = span("client.max_kill_timeout", Duration.ofSeconds(30));
     public static final Key<Boolean> STOP_TASKS_ON_EXIT = flag("client.stop_tasks_on_exit");
     public static final Key<Integer> CPU_TOTAL = key("client.cpu_total_compute", atLeast(0), 0);

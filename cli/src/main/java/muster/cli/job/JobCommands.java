@@ -1,11 +1,13 @@
 package muster.cli.job;
 
+import muster.cli.alloc.ActionCommand;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "job",
         description = "Run, inspect and stop jobs.",
         subcommands = {
+            ActionCommand.class,
             JobDispatchCommand.class,
             JobHistoryCommand.class,
             JobInspectCommand.class,

@@ -8,7 +8,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import muster.client.api.port.WebSocket;
 import muster.protocol.rpc.ClientApi;
+import muster.protocol.rpc.WebSocketHandshake;
 import muster.protocol.rpc.WireJson;
 import muster.protocol.schema.Shape;
 import muster.protocol.spec.field.Field;
@@ -75,14 +77,18 @@ final class Exchange {
     }
 
     Optional<String> parameter(String name) {
+        return Arrays.stream(call.query().split("&", -1))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair[0].equals(name))
+                .map(pair -> pair.length < 2 ? "" : decoded(pair[1], "parameter " + name))
+                .findFirst();
+    }
+
+    static String decoded(String text, String what) {
         try {
-            return Arrays.stream(call.query().split("&", -1))
-                    .map(pair -> pair.split("=", 2))
-                    .filter(pair -> pair[0].equals(name))
-                    .map(pair -> pair.length < 2 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8))
-                    .findFirst();
+            return URLDecoder.decode(text, StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest("parameter " + name + " is not properly percent-encoded");
+            throw Refusal.badRequest(what + " is not properly percent-encoded");
         }
     }
 
@@ -136,6 +142,19 @@ final class Exchange {
     OutputStream begin(int status, String contentType) throws IOException {
         begun = true;
         return reply.begin(status, contentType);
+    }
+
+    void requireWebSocket() {
+        WebSocketHandshake.Objection objection = reply.objectionToWebSocket();
+        if (objection != null) {
+            throw new Refusal(objection.status(), objection.message());
+        }
+    }
+
+    WebSocket openWebSocket() throws IOException {
+        requireWebSocket();
+        begun = true;
+        return new WebSocket(reply.openWebSocket(), false);
     }
 
     boolean abandoned() {

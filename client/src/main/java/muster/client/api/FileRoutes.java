@@ -64,7 +64,7 @@ record FileRoutes(Exchange exchange, ConfinedFiles files) {
         boolean follow = exchange.flag("follow", true);
         try (SeekableByteChannel channel = files.open(file)) {
             channel.position(startingPoint(exchange, channel.size()));
-            FileStream stream = new FileStream(exchange, true);
+            FileStream stream = new FileStream(exchange, !exchange.flag("plain", false));
             do {
                 if (channel.size() < channel.position()) {
                     stream.notice(name, "file truncated");

@@ -1,6 +1,5 @@
 package muster.client.api;
 
-import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,19 +7,27 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import muster.client.api.port.Visit;
+import muster.client.os.Threads;
 import muster.client.servers.ServerAddress;
 import muster.client.servers.ServerConnection;
 import muster.client.servers.ServerList;
 import muster.protocol.rpc.ClientApi;
+import muster.protocol.rpc.WebSocketHandshake;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.io.Closer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Passes a request to a server's rpc port, which serves the whole API, and streams the answer back. */
 record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownHeaders) {
+    private static final Logger LOG = LoggerFactory.getLogger(Forwarder.class);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
     /** Longer than the longest blocking query. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(11);
@@ -36,22 +43,49 @@ record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownH
             "transfer-encoding",
             "upgrade");
 
-    void forward(Exchange exchange, DirectReply reply) throws IOException {
-        HttpExchange http = reply.http();
+    void forward(Exchange exchange, Visit visit) throws IOException {
         ClientApi.Call call = exchange.call();
+        ClassicHttpRequest request = request(visit, call);
+        boolean webSocket = visit.header(HttpHeaders.UPGRADE).equalsIgnoreCase(WebSocketHandshake.PROTOCOL);
+        if (webSocket) {
+            // The origin is judged here, since the server is not the host that the caller dialled.
+            exchange.requireWebSocket();
+            request.removeHeaders("Origin");
+            request.setHeader(HttpHeaders.CONNECTION, "Upgrade");
+            request.setHeader(HttpHeaders.UPGRADE, WebSocketHandshake.PROTOCOL);
+        }
         try (ServerConnection connection = connect()) {
-            var unused = reply.left().thenRun(connection::close);
+            var unused = visit.left().thenRun(connection::close);
             ClassicHttpResponse response;
             try {
-                connection.send(request(http, call), call.body().toArray());
+                connection.send(request, call.body().toArray());
                 response = connection.receive(call.method(), LONGEST_SILENCE);
             } catch (IOException e) {
                 // Not sent again, since a write may have taken effect.
                 throw new Refusal(502, "the server did not answer: " + e.getMessage());
             }
             exchange.takeOver();
-            relay(response, http);
+            if (webSocket && response.getCode() == 101) {
+                splice(visit.openWebSocket(), connection.tunnel(response));
+            } else {
+                relay(response, visit);
+            }
         }
+    }
+
+    /** Returns when the server has ended its side. */
+    private static void splice(ClientApi.Tunnel caller, ClientApi.Tunnel server) throws IOException {
+        Threads.start("tunnel", () -> {
+            try {
+                copy(caller.in(), server.out());
+            } catch (IOException e) {
+                LOG.trace("A forwarded websocket broke: {}", e.toString());
+            } finally {
+                Closer.closeQuietly(server.connection());
+            }
+        });
+        copy(server.in(), caller.out());
+        caller.connection().close();
     }
 
     private ServerConnection connect() {
@@ -78,39 +112,35 @@ record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownH
         }
     }
 
-    private ClassicHttpRequest request(HttpExchange http, ClientApi.Call call) {
+    private ClassicHttpRequest request(Visit visit, ClientApi.Call call) {
         String target = pathPrefix + call.path() + (call.query().isEmpty() ? "" : "?" + call.query());
         ClassicHttpRequest request = new BasicClassicHttpRequest(call.method(), (HttpHost) null, target);
-        http.getRequestHeaders().forEach((name, values) -> {
-            if (passes(name)) {
-                values.forEach(value -> request.addHeader(name, value));
-            }
-        });
+        visit.headers().stream().filter(header -> passes(header.getName())).forEach(request::addHeader);
         ownHeaders.forEach(request::setHeader);
         return request;
     }
 
-    private static void relay(ClassicHttpResponse response, HttpExchange http) throws IOException {
+    private static void relay(ClassicHttpResponse response, Visit visit) throws IOException {
         for (Header header : response.getHeaders()) {
             if (passes(header.getName())) {
-                http.getResponseHeaders().add(header.getName(), header.getValue());
+                visit.addHeader(header.getName(), header.getValue());
             }
         }
         HttpEntity entity = response.getEntity();
-        if (entity == null || entity.getContentLength() == 0) {
-            http.sendResponseHeaders(response.getCode(), -1);
-            return;
+        OutputStream out = visit.begin(response.getCode(), entity == null ? 0 : entity.getContentLength());
+        if (entity != null) {
+            // Not closed, since that would read an endless stream to its end; the connection is closed instead.
+            copy(entity.getContent(), out);
         }
-        http.sendResponseHeaders(response.getCode(), Math.max(0, entity.getContentLength()));
-        // Not closed, since that would read an endless stream to its end; the connection is closed instead.
-        InputStream in = entity.getContent();
-        OutputStream out = http.getResponseBody();
+    }
+
+    private static void copy(InputStream in, OutputStream out) throws IOException {
         byte[] buffer = new byte[16 * 1024];
-        int count = 0;
-        do {
+        out.flush();
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
             out.write(buffer, 0, count);
             out.flush();
-        } while ((count = in.read(buffer)) >= 0);
+        }
     }
 
     private static boolean passes(String header) {

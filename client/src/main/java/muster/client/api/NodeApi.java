@@ -28,6 +28,7 @@ import muster.protocol.spec.field.Field;
 public final class NodeApi implements ClientApi {
     private static final Pattern FILES = Pattern.compile("/v1/client/fs/(\\w+)/([^/]+)/?");
     private static final Pattern ALLOCATION = Pattern.compile("/v1/client/allocation/([^/]+)/(\\w+)");
+    private static final Pattern ACTION = Pattern.compile("/v1/job/(.+)/action");
 
     /** Less than a server waits for an answer. */
     private static final Duration RESTART_PATIENCE = Duration.ofSeconds(45);
@@ -42,8 +43,11 @@ public final class NodeApi implements ClientApi {
     private final Allocations allocations;
     private final HostStats host;
     private final AllocationStats usage;
+    private final boolean allowsExec;
 
-    public NodeApi(NodeDescription node, Allocations allocations, HostStats host, AllocationStats usage) {
+    public NodeApi(
+            NodeDescription node, Allocations allocations, HostStats host, AllocationStats usage, boolean allowsExec) {
+        this.allowsExec = allowsExec;
         this.node = node;
         this.allocations = allocations;
         this.host = host;
@@ -64,6 +68,9 @@ public final class NodeApi implements ClientApi {
                     .find(files.matches() ? files.group(2) : allocation.group(1))
                     .isPresent();
         }
+        if (ACTION.matcher(exchange.path()).matches()) {
+            return exchange.parameter("allocID").flatMap(allocations::find).isPresent();
+        }
         if (!Set.of("/v1/client/stats", "/v1/client/gc", MetadataRoute.PATH).contains(exchange.path())) {
             return false;
         }
@@ -75,9 +82,16 @@ public final class NodeApi implements ClientApi {
     void route(Exchange exchange) throws IOException {
         Matcher files = FILES.matcher(exchange.path());
         Matcher allocation = ALLOCATION.matcher(exchange.path());
+        Matcher action = ACTION.matcher(exchange.path());
         if (files.matches()) {
             exchange.allow("GET");
             files(exchange, files.group(1), find(files.group(2)));
+        } else if (action.matches()) {
+            // In a path, a plus sign is not a space.
+            String job = Exchange.decoded(action.group(1).replace("+", "%2B"), "the job's id");
+            new ExecRoute(exchange, () -> find(exchange.required("allocID")), allowsExec).action(job);
+        } else if (allocation.matches() && allocation.group(2).equals("exec")) {
+            new ExecRoute(exchange, () -> find(allocation.group(1)), allowsExec).exec();
         } else if (allocation.matches()) {
             allocation(exchange, allocation.group(2), find(allocation.group(1)));
         } else if (exchange.path().equals("/v1/client/stats")) {
@@ -132,7 +146,6 @@ public final class NodeApi implements ClientApi {
             case "restart" -> restart(exchange, allocation);
             case "signal" -> signal(exchange, allocation);
             case "gc" -> collect(allocation);
-            case "exec" -> throw new Refusal(501, "this client does not support exec");
             default -> throw noRoute(exchange);
         }
         exchange.emptyObject();

@@ -17,6 +17,8 @@ import muster.protocol.rpc.ClientApi;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpHeaders;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -108,6 +110,7 @@ final class CallListeners implements AutoCloseable {
         private final ServerConnection connection;
         private final String id;
         private OutputStream body = OutputStream.nullOutputStream();
+        private boolean switched;
 
         RelayedReply(ServerConnection connection, String id) {
             this.connection = connection;
@@ -128,10 +131,27 @@ final class CallListeners implements AutoCloseable {
             return connection.hasSpoken();
         }
 
+        @Override
+        public ClientApi.Tunnel openWebSocket() throws IOException {
+            ClassicHttpRequest request = RpcChannel.request("GET", Rpc.TUNNEL_PATH, credentials);
+            request.setHeader(Rpc.CALL_HEADER, id);
+            request.setHeader(HttpHeaders.CONNECTION, "Upgrade");
+            request.setHeader(HttpHeaders.UPGRADE, Rpc.TUNNEL);
+            switched = true;
+            connection.send(request, new byte[0]);
+            ClassicHttpResponse response = connection.receive("GET", WAIT);
+            if (response.getCode() != 101) {
+                throw new IOException("the server opened no tunnel: " + response.getCode());
+            }
+            return connection.tunnel(response);
+        }
+
         /** Hanging up before the server has read everything could cut the answer short. */
         void end() throws IOException {
-            body.close();
-            connection.receive("POST", WAIT).close();
+            if (!switched) {
+                body.close();
+                connection.receive("POST", WAIT).close();
+            }
         }
     }
 

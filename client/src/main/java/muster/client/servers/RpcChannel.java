@@ -34,10 +34,15 @@ final class RpcChannel implements AutoCloseable {
     }
 
     static ClassicHttpRequest post(String target, NodeCredentials credentials, String contentType) {
-        ClassicHttpRequest request = new BasicClassicHttpRequest("POST", (HttpHost) null, target);
+        ClassicHttpRequest request = request("POST", target, credentials);
+        request.setHeader(HttpHeaders.CONTENT_TYPE, contentType);
+        return request;
+    }
+
+    static ClassicHttpRequest request(String method, String target, NodeCredentials credentials) {
+        ClassicHttpRequest request = new BasicClassicHttpRequest(method, (HttpHost) null, target);
         request.setHeader(Rpc.NODE_HEADER, credentials.nodeId());
         request.setHeader(Rpc.SECRET_HEADER, credentials.secret());
-        request.setHeader(HttpHeaders.CONTENT_TYPE, contentType);
         return request;
     }
 

@@ -8,6 +8,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
 import javax.net.ssl.SSLSocket;
+import muster.protocol.rpc.ClientApi;
 import muster.protocol.tls.Handshake;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -107,6 +108,18 @@ public final class ServerConnection implements Closeable {
         } catch (HttpException e) {
             throw new IOException("the answer is not HTTP: " + e.getMessage(), e);
         }
+    }
+
+    /** Takes the connection over, after an answer of 101. */
+    public ClientApi.Tunnel tunnel(ClassicHttpResponse switching) throws IOException {
+        socket.setSoTimeout(0);
+        try {
+            // As a body of unknown length, which includes what was read ahead with the head.
+            http.receiveResponseEntity(switching);
+        } catch (HttpException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return new ClientApi.Tunnel(switching.getEntity().getContent(), wire.getOutputStream(), this);
     }
 
     /** Whether the server has answered or hung up. */

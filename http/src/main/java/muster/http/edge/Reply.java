@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import muster.http.json.Json;
+import org.apache.pekko.NotUsed;
+import org.apache.pekko.http.impl.engine.server.UpgradeToOtherProtocolResponseHeader;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.stream.javadsl.Flow;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.util.ByteString;
 
@@ -47,6 +50,21 @@ public record Reply(int status, ContentType type, Content content, List<HttpHead
 
     public static Reply stream(ContentType type, Source<ByteString, ?> chunks) {
         return new Reply(200, type, new Streamed(chunks), List.of()).with("Cache-Control", "no-cache");
+    }
+
+    /**
+     * A 101, after which the connection's bytes go through the flow. The header that does this is not in Pekko's public
+     * API, whose websockets cannot carry a reason for closing.
+     */
+    public static Reply switching(String protocol, Flow<ByteString, ByteString, ?> bytes) {
+        HttpHeader takeOver = new UpgradeToOtherProtocolResponseHeader(
+                bytes.<Object>mapMaterializedValue(any -> NotUsed.getInstance()).asScala());
+        return new Reply(
+                        101,
+                        ContentTypes.NO_CONTENT_TYPE,
+                        new Whole(Body.EMPTY),
+                        List.of(takeOver, org.apache.pekko.http.javadsl.model.headers.Connection.create("Upgrade")))
+                .with("Upgrade", protocol);
     }
 
     static Reply refusal(ApiException refusal) {

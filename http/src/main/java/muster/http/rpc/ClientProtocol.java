@@ -61,6 +61,12 @@ public final class ClientProtocol {
                 route(Rpc.ALLOCATIONS, this::awaitAllocations),
                 route(Rpc.REPORTS, this::report),
                 route(Rpc.CALLS, this::awaitCalls),
+                Route.get(
+                        Rpc.TUNNEL_PATH,
+                        request -> switchboard
+                                .takeTunnel(
+                                        authenticated(request, control.view()).id(), request)
+                                .now()),
                 Route.put(
                                 Rpc.REPLY_PATH,
                                 request -> switchboard.takeReply(

@@ -42,12 +42,25 @@ public final class RelayRoutes {
                         "/v1/allocation/{allocation}/checks",
                         request -> relay.toAllocation(
                                 request, "/v1/client" + request.rawPath().substring("/v1".length()))),
+                Route.get("/v1/job/{job*}/action", relay::toAction).taking(Route.ANY_PARAMETER),
                 Route.any("/v1/client/{operation}", relay::toNode));
     }
 
     private CompletionStage<Reply> toAllocation(Request request, String path) {
+        return toAllocation(request, path, request.path("allocation"));
+    }
+
+    private CompletionStage<Reply> toAction(Request request) {
+        String id = request.parameters().text("allocID");
+        if (id.isEmpty()) {
+            throw ApiException.badRequest("the parameter \"allocID\" is required");
+        }
+        return toAllocation(request, request.rawPath(), id);
+    }
+
+    private CompletionStage<Reply> toAllocation(Request request, String path, String id) {
         return relay(request, path, "alloc", state -> {
-            Allocation allocation = state.allocation(request.path("allocation"));
+            Allocation allocation = state.allocation(id);
             return allocation == null ? null : state.node(allocation.nodeId());
         });
     }

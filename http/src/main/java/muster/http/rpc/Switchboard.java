@@ -21,9 +21,11 @@ import muster.protocol.node.Node;
 import muster.protocol.rpc.AwaitCalls;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.rpc.Rpc;
+import muster.protocol.rpc.WebSocketHandshake;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.util.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries calls to nodes over connections that the nodes opened. A node polls for calls and posts each answer back, and
@@ -94,14 +96,13 @@ public final class Switchboard {
 
     /** Answers the node once its body has ended, or as soon as the caller has left. */
     CompletionStage<Reply> takeReply(String nodeId, Request upload) {
-        String id = upload.header(Rpc.CALL_HEADER);
         String status = upload.header(Rpc.STATUS_HEADER);
         if (!status.matches("[245]\\d\\d")) {
             throw ApiException.badRequest(Rpc.STATUS_HEADER + " must be an HTTP status");
         }
-        Reply gone = Reply.text(410, "nobody waits for this answer");
-        Pending pending = unanswered.get(id);
-        if (pending == null || !pending.nodeId().equals(nodeId) || !unanswered.remove(id, pending)) {
+        Reply gone = nobodyWaits();
+        Pending pending = claim(nodeId, upload);
+        if (pending == null) {
             return gone.now();
         }
         upload.parkUncounted();
@@ -117,6 +118,36 @@ public final class Switchboard {
         }
         pending.caller().onEnd(() -> receipt.complete(whole.get() ? Reply.empty() : gone));
         return receipt;
+    }
+
+    /** Answers the node and the caller with a 101 each, and joins their connections. */
+    Reply takeTunnel(String nodeId, Request request) {
+        Pending pending = claim(nodeId, request);
+        if (pending == null) {
+            return nobodyWaits();
+        }
+        Request caller = pending.caller();
+        WebSocketHandshake.Objection objection = WebSocketHandshake.check(caller::header);
+        if (objection != null) {
+            pending.reply().completeExceptionally(new ApiException(objection.status(), objection.message()));
+            return nobodyWaits();
+        }
+        Tunnel tunnel = new Tunnel();
+        Reply opening = tunnel.callersEnd(WebSocketHandshake.PROTOCOL)
+                .with(
+                        WebSocketHandshake.ACCEPT_HEADER,
+                        WebSocketHandshake.accept(caller.header(WebSocketHandshake.KEY_HEADER)));
+        return pending.reply().complete(opening) ? tunnel.nodesEnd(Rpc.TUNNEL) : nobodyWaits();
+    }
+
+    private @Nullable Pending claim(String nodeId, Request answer) {
+        String id = answer.header(Rpc.CALL_HEADER);
+        Pending pending = unanswered.get(id);
+        return pending != null && pending.nodeId().equals(nodeId) && unanswered.remove(id, pending) ? pending : null;
+    }
+
+    private static Reply nobodyWaits() {
+        return Reply.text(410, "nobody waits for this answer");
     }
 
     private boolean withdraw(String nodeId, String callId) {

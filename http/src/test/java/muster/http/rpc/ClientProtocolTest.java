@@ -180,6 +180,68 @@ class ClientProtocolTest {
         api.awaitParked(0);
     }
 
+    private Wire openWebSocket(String path, String origin) {
+        return api.open(
+                path,
+                "Connection: Upgrade",
+                "Upgrade: websocket",
+                "Sec-WebSocket-Version: 13",
+                "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==",
+                "Origin: " + origin);
+    }
+
+    private Wire openTunnel() {
+        return api.connect(api.server().rpcAddress())
+                .ask(
+                        "GET " + Rpc.TUNNEL_PATH,
+                        Rpc.NODE_HEADER + ": " + NODE.id(),
+                        Rpc.SECRET_HEADER + ": " + SampleNodes.SECRET,
+                        Rpc.CALL_HEADER + ": "
+                                + call(Rpc.CALLS, new AwaitCalls(LONG))
+                                        .join()
+                                        .calls()
+                                        .get(0)
+                                        .id(),
+                        "Connection: Upgrade",
+                        "Upgrade: " + Rpc.TUNNEL);
+    }
+
+    @Test
+    void aWebSocketIsJoinedToAConnectionThatTheNodeOpensAndEndsWithIt() {
+        Wire caller = openWebSocket("/v1/client/allocation/" + placeOne().id() + "/exec", "http://test");
+        Wire node = openTunnel();
+
+        assertThat(node.head()).contains(" 101 ");
+        assertThat(caller.head()).contains(" 101 ", "Upgrade: websocket", "Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=");
+        caller.write("question\r\n");
+        assertThat(node.rawLine()).isEqualTo("question");
+        node.write("last words\r\n").close();
+
+        assertThat(caller.rawLine()).isEqualTo("last words");
+        assertThat(caller.isAtEnd()).isTrue();
+        api.awaitParked(0);
+    }
+
+    @Test
+    void aCallerThatDiesEndsTheTunnelOfItsAction() {
+        Wire caller = openWebSocket("/v1/job/web/action?allocID=" + placeOne().id(), "https://test");
+        Wire node = openTunnel();
+        node.head();
+        caller.head();
+
+        caller.abort();
+
+        assertThat(node.isAtEnd()).isTrue();
+    }
+
+    @Test
+    void aStrangersPageGetsNoWebSocket() {
+        Wire caller = openWebSocket("/v1/client/allocation/" + placeOne().id() + "/exec", "http://elsewhere.example");
+
+        assertThat(openTunnel().head()).contains(" 410 ");
+        assertThat(caller.head()).contains(" 403 ");
+    }
+
     @Test
     void aCallForNoKnownNodeIsRefused() {
         api.get("/v1/client/allocation/none/stats").isRefused(404, "alloc not found");

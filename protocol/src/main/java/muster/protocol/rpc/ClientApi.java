@@ -1,8 +1,11 @@
 package muster.protocol.rpc;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import muster.protocol.schema.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /v1/client/} of one node. A client implements them; a server only relays calls. */
 public interface ClientApi {
@@ -12,6 +15,9 @@ public interface ClientApi {
     /** An HTTP request. The path and the query are still percent-encoded; the query has no leading {@code ?}. */
     record Call(String method, String path, String query, Bytes body) {}
 
+    /** A connection that has left HTTP. Closing it, from any thread, ends a read or a write that waits. */
+    record Tunnel(InputStream in, OutputStream out, Closeable connection) {}
+
     /** Where the answer goes. */
     interface Reply {
         /** Called once. The reader gets what was written when it is flushed; the caller of {@code serve} ends it. */
@@ -19,5 +25,15 @@ public interface ClientApi {
 
         /** Whether the reader is known to have left. */
         boolean abandoned();
+
+        /** Why {@link #openWebSocket} must not be called. A server has asked this before it relays such a call. */
+        default WebSocketHandshake.@Nullable Objection objectionToWebSocket() {
+            return null;
+        }
+
+        /** Called in place of {@link #begin}. What follows the opening is the caller's to speak. */
+        default Tunnel openWebSocket() throws IOException {
+            throw new IOException("this way to the agent carries no websocket");
+        }
     }
 }

@@ -32,7 +32,15 @@ public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> requ
      */
     public static final String REPLY_PATH = PREFIX + "reply";
 
-    /** On a reply: the id of the call. */
+    /**
+     * Where a client answers a call by opening the caller's websocket: a {@code GET} that upgrades to {@link #TUNNEL}.
+     * After the 101, the server passes the bytes of this connection and of the caller's to each other.
+     */
+    public static final String TUNNEL_PATH = PREFIX + "tunnel";
+
+    public static final String TUNNEL = "muster-tunnel";
+
+    /** On a reply or a tunnel: the id of the call. */
     public static final String CALL_HEADER = "X-Muster-Call";
 
     /** On a reply: the HTTP status of the answer. */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -28,6 +30,8 @@ import muster.protocol.row.Scope;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.diff.JobDiff;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +48,34 @@ public final class JobQueries {
             (state, job) -> StoredJobJson.summary(state, job.ref().job()));
 
     private JobQueries() {}
+
+    record Actions(JobId job) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB.row(job));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(state.currentVersion(job), "job", version -> actions(version.spec()));
+        }
+    }
+
+    private static JsonNode actions(JobSpec job) {
+        List<ObjectNode> all = new ArrayList<>();
+        for (GroupSpec group : job.groups()) {
+            for (TaskSpec task : group.tasks()) {
+                task.actions()
+                        .forEach(action -> all.add(Json.object()
+                                .put("Name", action.name())
+                                .put("Command", action.command())
+                                .put("TaskName", task.name())
+                                .put("TaskGroupName", group.name())
+                                .set("Args", Json.listOrNull(action.args(), TextNode::valueOf))));
+            }
+        }
+        return Json.array(all, action -> action);
+    }
 
     private static @Nullable JobVersion current(ClusterState state, String key) {
         return state.currentVersion(JobId.fromKey(key));

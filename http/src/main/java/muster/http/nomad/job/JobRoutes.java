@@ -36,6 +36,7 @@ public final class JobRoutes {
                 reads.route(
                         "/v1/job/{job*}/summary",
                         request -> JobQueries.SUMMARY.of(Namespaces.job(request).key())),
+                reads.route("/v1/job/{job*}/actions", request -> new JobQueries.Actions(Namespaces.job(request))),
                 reads.route("/v1/job/{job*}/scale", request -> new JobQueries.ScaleStatus(Namespaces.job(request))),
                 reads.route("/v1/job/{job*}/versions", JobRoutes::versions).taking("diffs", "diff_version", "diff_tag"),
                 reads.route("/v1/job/{job*}/submission", JobRoutes::submission).taking("version"),

@@ -11,6 +11,7 @@ import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.policy.UpdateStrategy;
+import muster.protocol.spec.task.Action;
 import muster.protocol.spec.task.DispatchPayload;
 import muster.protocol.spec.task.LogConfig;
 import muster.protocol.text.Durations;
@@ -34,6 +35,8 @@ final class TaskRules {
         at.notShorter(TaskSpec::killTimeout, Duration.ZERO);
         at.notShorter(TaskSpec::shutdownDelay, Duration.ZERO);
         killing(at, group);
+        at.each(TaskSpec::actions, TaskRules::action);
+        at.distinct(TaskSpec::actions, task.actions().stream().map(Action::name));
         at.each(TaskSpec::constraints, PlacementRules::taskConstraint);
         at.each(TaskSpec::affinities, affinity -> PlacementRules.affinity(affinity, job.type()));
         at.block(TaskSpec::resources, TaskRules::resources);
@@ -73,6 +76,14 @@ final class TaskRules {
                 name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_FILE_NAME,
                 TaskSpec::name,
                 "must be at most " + LONGEST_FILE_NAME + " bytes long");
+    }
+
+    private static void action(Place<Action> at) {
+        at.require(
+                at.value().name().matches("[^\\x00\\s]{1,128}"),
+                Action::name,
+                "must be 1 to 128 characters, without spaces");
+        at.required(Action::command);
     }
 
     private static void killing(Place<TaskSpec> at, GroupSpec group) {

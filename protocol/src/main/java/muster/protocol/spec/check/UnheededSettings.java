@@ -77,7 +77,6 @@ final class UnheededSettings {
     private static void task(Place<TaskSpec> at) {
         warn(at, TaskSpec::consul, "Muster has no Consul namespaces, clusters or partitions");
         at.each(TaskSpec::services, UnheededSettings::service);
-        warn(at, TaskSpec::actions, "Muster does not run actions");
         warn(at, TaskSpec::scalingPolicies, "Muster does not resize tasks");
         at.block(TaskSpec::resources, resources -> {
             if (resources.isSet(Resources::cores)) {

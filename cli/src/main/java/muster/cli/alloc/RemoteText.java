@@ -6,8 +6,8 @@ import java.io.PrintStream;
 import muster.cli.api.Api;
 import muster.cli.api.Route;
 
-/** One output stream of one task, read through the agent. */
-record TaskLog(Api api, Route route, Start start, boolean follow) {
+/** A log or a file of an allocation, read through the agent. */
+record RemoteText(Api api, Route route, Start start, boolean follow) {
     private static final int BUFFER = 16 * 1024;
     private static final int GUESSED_LINE_BYTES = 128;
     private static final int WIDENING = 8;

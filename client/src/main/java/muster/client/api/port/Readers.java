@@ -1,4 +1,4 @@
-package muster.client.api;
+package muster.client.api.port;
 
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import muster.client.os.SystemFiles;
 import muster.client.os.Threads;
 
 /**
- * Notices callers that hang up while they wait for an answer. The JDK's HTTP server does not, so without this an
+ * Notices callers that hang up while they wait for an answer. Nothing reads from them meanwhile, so without this an
  * abandoned blocking query would hold a thread here, and a subscription on a server, until its wait ran out. It looks
  * in the kernel's table of sockets, and only while some request has been open for a while.
  */

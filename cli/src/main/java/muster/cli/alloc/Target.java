@@ -1,0 +1,55 @@
+package muster.cli.alloc;
+
+import java.util.Comparator;
+import java.util.Set;
+import muster.cli.api.Api;
+import muster.cli.api.Lookup;
+import muster.cli.api.Route;
+import muster.cli.model.AllocationInfo;
+import muster.cli.terminal.CommandFailure;
+
+/** The allocation that a command is about, and the API in its namespace. */
+record Target(String id, Api api, AllocationInfo allocation) {
+    /** @param ofJob whether the word names a job, which stands for its newest running allocation */
+    static Target find(Api api, String word, boolean ofJob) {
+        return ofJob ? newestOf(Lookup.job(api, word), "") : read(Lookup.byUuid(api, "allocation", word));
+    }
+
+    /** Of any group, if its name is empty. */
+    static Target newestOf(Lookup.Found job, String group) {
+        AllocationInfo newest = job.api().get(job.route().then("allocations")).asList(AllocationInfo.class).stream()
+                .filter(each -> group.isEmpty() || each.taskGroup().equals(group))
+                .max(Comparator.comparing(
+                                (AllocationInfo each) -> each.clientStatus().equals("running"))
+                        .thenComparingLong(AllocationInfo::createTime))
+                .orElseThrow(() -> new CommandFailure("job \"%s\" has no allocations%s"
+                        .formatted(job.id(), group.isEmpty() ? "" : " of group \"" + group + "\"")));
+        return read(new Lookup.Found(newest.id(), job.api(), Route.of("allocation", newest.id())));
+    }
+
+    private static Target read(Lookup.Found found) {
+        return new Target(
+                found.id(), found.api(), found.api().get(found.route()).as(AllocationInfo.class));
+    }
+
+    /** One of the routes that the allocation's node answers. */
+    Route onNode(String verb) {
+        return Route.of("client", "allocation", id, verb);
+    }
+
+    Route files(String verb) {
+        return Route.of("client", "fs", verb, id);
+    }
+
+    /** The task of this name. The only task needs no naming. */
+    String task(String named) {
+        Set<String> tasks = allocation.taskNames();
+        if (named.isEmpty() && tasks.size() == 1) {
+            return tasks.iterator().next();
+        }
+        if (!tasks.contains(named)) {
+            throw new CommandFailure("name one of the allocation's tasks: " + String.join(", ", tasks));
+        }
+        return named;
+    }
+}
