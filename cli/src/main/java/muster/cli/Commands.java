@@ -17,6 +17,7 @@ import muster.cli.node.NodeCommands;
 import muster.cli.operator.ReloadCommand;
 import muster.cli.operator.ServerCommands;
 import muster.cli.operator.SystemCommands;
+import muster.cli.tls.TlsCommands;
 import muster.cli.variable.VarCommands;
 import muster.cli.watch.WatchCommand;
 import picocli.CommandLine.Command;
@@ -47,6 +48,7 @@ final class Commands {
             Map.entry("reload", ReloadCommand.class),
             Map.entry("server", ServerCommands.class),
             Map.entry("system", SystemCommands.class),
+            Map.entry("tls", TlsCommands.class),
             Map.entry("var", VarCommands.class),
             Map.entry("version", VersionCommand.class),
             Map.entry("watch", WatchCommand.class)));

@@ -26,7 +26,6 @@ import muster.http.metrics.Meters;
 import muster.http.metrics.MetricsRoute;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
-import muster.http.nomad.Regions;
 import muster.http.nomad.Writes;
 import muster.http.nomad.allocation.AllocationRoutes;
 import muster.http.nomad.cluster.AgentRoutes;
@@ -40,6 +39,9 @@ import muster.http.nomad.search.SearchRoutes;
 import muster.http.nomad.service.ServiceRoutes;
 import muster.http.nomad.variable.VariableRoutes;
 import muster.http.query.Queries;
+import muster.http.region.Federation;
+import muster.http.region.Forwarding;
+import muster.http.region.Joining;
 import muster.http.rpc.AgentProtocol;
 import muster.http.rpc.ClientProtocol;
 import muster.http.rpc.RelayRoutes;
@@ -65,6 +67,8 @@ public final class HttpServer implements AutoCloseable {
     private final Port rpc;
     private final Port consul;
     private final RecentStates recent;
+    private final Federation federation;
+    private final Joining joining;
     private final List<Listener> listeners = new ArrayList<>();
     private volatile HttpSettings settings;
 
@@ -79,6 +83,8 @@ public final class HttpServer implements AutoCloseable {
         rpc = new Port("rpc", new Admission(RPC_LIMITS), api, new Traffic());
         consul = new Port("consul", new Admission(settings.consulLimits()), api, new Traffic());
         recent = new RecentStates(control);
+        federation = new Federation(control, settings.tls(), timers);
+        joining = new Joining(federation, settings.federation(), settings.tls(), timers);
     }
 
     /** Starts a server that has no agent beside it. */
@@ -109,9 +115,11 @@ public final class HttpServer implements AutoCloseable {
         List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
         forClients.addAll(new AgentProtocol(control, queries, timers).routes());
         forClients.addAll(api);
+        forClients.add(joining.greetingRoute());
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(consulApi.forwarded());
         listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), new RouteTable(forClients)));
+        joining.start(control.status().self());
         InetSocketAddress consulAddress = settings.consul();
         if (consulAddress != null) {
             listeners.add(new Listener(
@@ -132,24 +140,25 @@ public final class HttpServer implements AutoCloseable {
                         VariableRoutes.of(reads, writes),
                         ServiceRoutes.of(reads),
                         SearchRoutes.of(reads),
-                        AgentRoutes.of(control),
+                        AgentRoutes.of(control, federation),
                         OperatorRoutes.of(control, reads, writes),
                         RelayRoutes.of(control, switchboard),
                         WatchRoutes.of(control, reads, writes, queries),
                         AuditRoutes.of(control, reads, queries.pool()),
                         List.of(
                                 new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
+                                joining.joinRoute(),
                                 new MetricsRoute(control, this::measure).route()))
                 .flatMap(List::stream)
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
                         .guardedBy(this::checkAddressee))
+                .map(new Forwarding(federation)::around)
                 .toList();
     }
 
     /** Runs before every handler of the API. */
     private void checkAddressee(Request request) {
-        Regions.requireOwn(
-                request.parameters().text("region"), control.status().self().region());
+
         Namespaces.of(request);
     }
 
@@ -166,6 +175,7 @@ public final class HttpServer implements AutoCloseable {
         settings.tls()
                 .authorityExpiry()
                 .ifPresent(end -> meters.gauge("nomad.agent.tls.ca.expiration_seconds", secondsUntil(end)));
+        federation.measure(meters);
         meters.gauge("nomad.http.parked", http.parking().parked());
         meters.gauge("nomad.http.subscriptions", queries.subscriptions().topics());
         meters.gauge("nomad.http.cache_bytes", (double) queries.results().cachedBytes());
@@ -202,6 +212,8 @@ public final class HttpServer implements AutoCloseable {
         webhooks.close();
         listeners.forEach(Listener::close);
         listeners.clear();
+        joining.close();
+        federation.close();
         feed.close();
         recent.close();
         queries.close();

@@ -2,6 +2,7 @@ package muster.http;
 
 import java.net.InetSocketAddress;
 import muster.http.edge.Limits;
+import muster.http.region.FederationSettings;
 import muster.protocol.tls.Tls;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +20,22 @@ public record HttpSettings(
         Limits limits,
         JobSettings jobs,
         @Nullable InetSocketAddress consul,
-        Tls tls) {
+        Tls tls,
+        FederationSettings federation) {
     public HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
-        this(http, rpc, limits, jobs, null, Tls.OFF);
+        this(http, rpc, limits, jobs, null, Tls.OFF, FederationSettings.NONE);
     }
 
     public HttpSettings withConsul(@Nullable InetSocketAddress address) {
-        return new HttpSettings(http, rpc, limits, jobs, address, tls);
+        return new HttpSettings(http, rpc, limits, jobs, address, tls, federation);
     }
 
     public HttpSettings withTls(Tls secured) {
-        return new HttpSettings(http, rpc, limits, jobs, consul, secured);
+        return new HttpSettings(http, rpc, limits, jobs, consul, secured, federation);
+    }
+
+    public HttpSettings withFederation(FederationSettings joined) {
+        return new HttpSettings(http, rpc, limits, jobs, consul, tls, joined);
     }
 
     /** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */

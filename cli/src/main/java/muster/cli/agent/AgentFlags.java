@@ -167,7 +167,8 @@ final class AgentFlags {
                 new Given("-alloc-dir", Keys.ALLOC_DIR, Value.of(allocDir)),
                 Given.list("-journal", Keys.CONTACT_POINTS, journal),
                 Given.list("-servers", Keys.SERVERS, servers),
-                Given.list("-retry-join", Keys.RETRY_JOIN, join),
+                Given.list("-retry-join", Keys.RETRY_JOIN, server ? List.of() : join),
+                Given.list("-retry-join", Keys.SERVER_JOIN.retry(), join),
                 new Given(
                         "-meta",
                         Keys.META,

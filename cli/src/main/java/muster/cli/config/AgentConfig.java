@@ -177,6 +177,11 @@ public record AgentConfig(
         } else if (!http.isLocalOnly() && !knowsCallers(tls.policy().http())) {
             warnings.add("neither ACLs nor tls.verify_https_client guard the API, so " + risk);
         }
+        if (ServerConfig.joinAddresses(this)
+                .anyMatch(text -> Endpoint.parse(text).isEmpty())) {
+            warnings.add(
+                    "retry_join takes only host or host:port, so cloud auto-join and templates in it have no effect");
+        }
         checkJournal();
     }
 

@@ -24,7 +24,7 @@ final class ForeignKeys {
     static {
         Treatment needless = new Treatment(Stance.NEEDLESS, "");
         add(needless, "", "disable_update_check disable_anonymous_signature leave_on_interrupt leave_on_terminate");
-        add(needless, "server.", "server_join retry_join start_join retry_max retry_interval rejoin_after_leave");
+        add(needless, "server.", "rejoin_after_leave");
         add(needless, "client.server_join.", "retry_interval");
         add(needless, "telemetry.", "collection_interval prometheus_metrics publish_node_metrics");
 

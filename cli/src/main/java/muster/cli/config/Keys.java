@@ -63,6 +63,11 @@ public final class Keys {
             key("tls.tls_cipher_suites", TlsConfig::cipherSuites, List.of());
 
     public static final Key<Boolean> SERVER = flag("server.enabled");
+    public static final Joins SERVER_JOIN = joins("server.server_join.");
+
+    /** The same keys where older files have them. */
+    public static final Joins OLD_SERVER_JOIN = joins("server.");
+
     public static final Key<Integer> BOOTSTRAP_EXPECT = key("server.bootstrap_expect", atLeast(0), 1);
     public static final Key<Optional<Integer>> SCHEDULERS = optional("server.num_schedulers", Readers.between(0, 256));
     public static final Key<Duration> MIN_HEARTBEAT_TTL =
@@ -158,6 +163,10 @@ public final class Keys {
     /** The three settings that place one listener. */
     public record Listening(Key<Optional<String>> address, Key<Integer> port, Key<Optional<Endpoint>> advertise) {}
 
+    /** The settings that name other regions' servers. */
+    public record Joins(
+            Key<List<String>> retry, Key<List<String>> start, Key<Optional<Duration>> interval, Key<Integer> most) {}
+
     private Keys() {}
 
     static SortedMap<String, Key<?>> byPath() {
@@ -169,6 +178,16 @@ public final class Keys {
                 optional("addresses." + name, Readers::host),
                 key("ports." + name, Readers::port, port),
                 optional("advertise." + name, Readers::endpoint));
+    }
+
+    private static Joins joins(String block) {
+        Function<Value, List<String>> texts =
+                list -> list.asList().stream().map(Value::asString).toList();
+        return new Joins(
+                known(new Key<>(block + "retry_join", texts, List.of(), Key.Merge.APPEND)),
+                known(new Key<>(block + "start_join", texts, List.of(), Key.Merge.APPEND)),
+                optional(block + "retry_interval", Readers::span),
+                key(block + "retry_max", atLeast(0), 0));
     }
 
     private static ServiceDefinition service(ConfigValue block) {

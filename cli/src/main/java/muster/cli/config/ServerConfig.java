@@ -3,6 +3,7 @@ package muster.cli.config;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.stream.Stream;
 import muster.actors.GcSettings;
 import muster.actors.HeartbeatSettings;
 import muster.actors.ServerSettings;
@@ -10,6 +11,7 @@ import muster.cli.terminal.Installation;
 import muster.http.HttpSettings;
 import muster.http.JobSettings;
 import muster.http.edge.Limits;
+import muster.http.region.FederationSettings;
 import muster.persistence.cassandra.JournalSettings;
 import muster.protocol.control.ServerInfo;
 import muster.scheduler.GcPolicy;
@@ -61,7 +63,29 @@ public final class ServerConfig {
                         new Limits(config.get(Keys.CONNECTIONS_PER_CLIENT), config.get(Keys.PARKED)),
                         new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)))
                 .withTls(config.tls())
+                .withFederation(federation(config))
                 .withConsul(config.discovery().consul().orElse(null));
+    }
+
+    private static FederationSettings federation(AgentConfig config) {
+        return new FederationSettings(
+                config.serf().bind(),
+                joinAddresses(config)
+                        .flatMap(text -> Endpoint.parse(text).stream())
+                        .map(Endpoint::toString)
+                        .distinct()
+                        .toList(),
+                config.get(Keys.SERVER_JOIN.interval())
+                        .or(() -> config.get(Keys.OLD_SERVER_JOIN.interval()))
+                        .orElse(FederationSettings.NONE.retryInterval()),
+                Math.max(config.get(Keys.SERVER_JOIN.most()), config.get(Keys.OLD_SERVER_JOIN.most())));
+    }
+
+    /** As they were written, so some may not be addresses. */
+    static Stream<String> joinAddresses(AgentConfig config) {
+        return Stream.of(Keys.SERVER_JOIN, Keys.OLD_SERVER_JOIN)
+                .flatMap(keys -> Stream.of(keys.retry(), keys.start()))
+                .flatMap(key -> config.get(key).stream());
     }
 
     /** How the {@code journal} block says to reach these nodes. */

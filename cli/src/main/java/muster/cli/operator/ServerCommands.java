@@ -2,5 +2,8 @@ package muster.cli.operator;
 
 import picocli.CommandLine.Command;
 
-@Command(name = "server", description = "Inspect the servers.", subcommands = ServerMembersCommand.class)
+@Command(
+        name = "server",
+        description = "Inspect the servers, and join regions.",
+        subcommands = {ServerJoinCommand.class, ServerMembersCommand.class})
 public final class ServerCommands {}

@@ -1,6 +1,9 @@
 package muster.cli.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiFailure;
 import muster.cli.api.Json;
@@ -23,15 +26,17 @@ final class ServerMembersCommand extends ReadCommand {
             report.json(members);
             return;
         }
-        String leader = leader(api);
-        report.line(Table.of(Json.readList(members, Member.class))
+        List<Member> servers = Json.readList(members, Member.class);
+        Map<String, String> leaders = new TreeMap<>();
+        servers.forEach(member -> leaders.computeIfAbsent(member.tags().region(), region -> leader(api, region)));
+        report.line(Table.of(servers)
                 .column("Name", Member::name)
                 .column("Address", Member::addr)
                 .column("Port", Member::port)
                 .column("Status", Member::status)
                 .column(
                         "Leader",
-                        member -> leader.equals(
+                        member -> leaders.containsValue(
                                 member.addr() + ":" + member.tags().port()))
                 .columnIf(report.verbose(), "RPC Port", member -> member.tags().port())
                 .column("Build", member -> member.tags().build())
@@ -41,9 +46,12 @@ final class ServerMembersCommand extends ReadCommand {
     }
 
     /** The list matters most when there is no leader, so that is no error. */
-    private static String leader(Api api) {
+    private static String leader(Api api, String region) {
         try {
-            return api.get(Route.of("status", "leader")).json().asText().replaceAll("[\\[\\]]", "");
+            return api.get(Route.of("status", "leader").with("region", region))
+                    .json()
+                    .asText()
+                    .replaceAll("[\\[\\]]", "");
         } catch (ApiFailure e) {
             if (e.mayPass()) {
                 return "";

@@ -4,7 +4,7 @@ import java.net.InetSocketAddress;
 
 /** A port could not be opened. The message is one line for the operator. */
 public final class BindFailure extends RuntimeException {
-    BindFailure(String port, InetSocketAddress address, String reason) {
+    public BindFailure(String port, InetSocketAddress address, String reason) {
         super("cannot listen on %s:%d, the %s port: %s"
                 .formatted(address.getHostString(), address.getPort(), port, reason));
     }

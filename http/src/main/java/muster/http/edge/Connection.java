@@ -108,7 +108,7 @@ final class Connection implements Link.Observer {
 
     private CompletionStage<HttpResponse> answer(HttpRequest request) {
         endRequest();
-        Lifetime lifetime = new Lifetime(shared.working());
+        Lifetime lifetime = new Lifetime(link, shared.working());
         latest = lifetime;
         if (link.hasHungUp()) {
             lifetime.end();

@@ -37,12 +37,14 @@ final class Exchanges {
     private final RouteTable routes;
     private final Port port;
     private final WorkPool pool;
+    private final Materializer materializer;
     private final Bodies bodies;
 
     Exchanges(RouteTable routes, Port port, WorkPool pool, Materializer materializer) {
         this.routes = routes;
         this.port = port;
         this.pool = pool;
+        this.materializer = materializer;
         bodies = new Bodies(materializer);
     }
 
@@ -63,7 +65,8 @@ final class Exchanges {
                 ? CompletableFuture.completedFuture(ByteString.emptyByteString())
                 : bodies.read(http.entity(), lifetime);
         CompletionStage<Reply> reply = body.thenCompose(bytes -> {
-            Request request = new Request(http, match.variables(), parameters, bytes, lifetime, port.parking(), pool);
+            Request request = new Request(
+                    http, match.variables(), parameters, bytes, lifetime, port.parking(), pool, materializer);
             return route.mode() == Route.Mode.POOLED
                     ? pool.submit(() -> route.handler().handle(request)).thenCompose(Function.identity())
                     : route.handler().handle(request);

@@ -4,17 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import muster.http.socket.Link;
 
 /** Lasts from a request's arrival until its answer is complete or its caller has left, whichever comes first. */
 final class Lifetime {
     private final List<Runnable> cleanups = new ArrayList<>(2);
+    private final Link link;
     private final AtomicInteger working;
     private final AtomicBoolean atRest = new AtomicBoolean();
     private volatile boolean parked;
     private boolean ended;
 
     /** @param working counts the port's requests that have neither parked nor ended */
-    Lifetime(AtomicInteger working) {
+    Lifetime(Link link, AtomicInteger working) {
+        this.link = link;
         this.working = working;
         working.incrementAndGet();
     }
@@ -23,6 +26,10 @@ final class Lifetime {
     boolean park() {
         parked = true;
         return rest();
+    }
+
+    Link link() {
+        return link;
     }
 
     boolean hasParked() {

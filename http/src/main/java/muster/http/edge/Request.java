@@ -2,15 +2,20 @@ package muster.http.edge;
 
 import static java.util.Objects.requireNonNull;
 
+import java.security.cert.X509Certificate;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.stream.Materializer;
+import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.util.ByteString;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,7 @@ public final class Request {
     private final Lifetime lifetime;
     private final Admission admission;
     private final Executor pool;
+    private final Materializer materializer;
 
     Request(
             HttpRequest http,
@@ -32,7 +38,9 @@ public final class Request {
             ByteString body,
             Lifetime lifetime,
             Admission admission,
-            Executor pool) {
+            Executor pool,
+            Materializer materializer) {
+        this.materializer = materializer;
         this.pool = pool;
         this.http = http;
         this.variables = variables;
@@ -95,6 +103,25 @@ public final class Request {
     /** The body as it arrives, for a route that {@linkplain Route#uploading takes an upload}. */
     public Source<ByteString, ?> upload() {
         return http.entity().getDataBytes();
+    }
+
+    /** Runs an {@linkplain #upload upload} into a sink. */
+    public <T> T upload(Sink<ByteString, T> sink) {
+        return upload().runWith(sink, materializer);
+    }
+
+    public Iterable<HttpHeader> headers() {
+        return http.getHeaders();
+    }
+
+    /** The certificate that the caller has proved to be its own, if any. */
+    public @Nullable X509Certificate certificate() {
+        SSLSession session = lifetime.link().session();
+        try {
+            return session != null && session.getPeerCertificates()[0] instanceof X509Certificate own ? own : null;
+        } catch (SSLPeerUnverifiedException e) {
+            return null;
+        }
     }
 
     /** The same result, on this port's pool: what follows must not run on the thread that completes {@code stage}. */

@@ -66,6 +66,10 @@ public record Route(Set<String> methods, String pattern, Set<String> parameters,
         return new Route(methods, pattern, parameters, Mode.UPLOAD, handler);
     }
 
+    public Route handledBy(Handler other) {
+        return new Route(methods, pattern, parameters, mode, other);
+    }
+
     /** This route with a check that may throw before its handler runs. */
     public Route guardedBy(Consumer<Request> guard) {
         return new Route(methods, pattern, parameters, mode, request -> {

@@ -33,10 +33,10 @@ public final class CassandraCommand {
      *
      * @throws JournalStartException if the node could not start there
      */
-    public static List<String> prepare(JournalNode node, List<String> moreJvmOptions) {
+    public static List<String> prepare(JournalNode node, JournalGuard guard, List<String> moreJvmOptions) {
         Preflight.folderProblem(node.lockFile())
                 .or(() -> Preflight.portProblem(node.contactPoint()))
-                .or(() -> Preflight.portProblem(new InetSocketAddress(node.address(), node.storagePort())))
+                .or(() -> Preflight.portProblem(new InetSocketAddress(node.storageAddress(), node.storagePort())))
                 .ifPresent(problem -> {
                     throw new JournalStartException("journal: " + problem);
                 });
@@ -46,10 +46,11 @@ public final class CassandraCommand {
         if (Runtime.version().feature() >= 23) {
             command.add("--sun-misc-unsafe-memory-access=allow");
         }
-        command.add("-Dcassandra.config=" + writeConfiguration(node).toUri());
+        command.add("-Dcassandra.config=" + writeConfiguration(node, guard).toUri());
         command.add("-Dcassandra.storagedir=" + node.dataDir());
         command.add("-Dmuster.journal.lock=" + node.lockFile());
         command.add("-Dmuster.journal.address=" + node.hostAndPort());
+        command.add("-Dmuster.journal.password-file=" + JournalGuard.passwordFile(node));
         command.addAll(moreJvmOptions);
         command.addAll(operatorsOptions());
         command.addAll(List.of("-cp", CassandraLibraries.classPath(), "muster.cassandra.JournalMain"));
@@ -62,10 +63,10 @@ public final class CassandraCommand {
         return options.isEmpty() ? List.of() : List.of(options.split("\\s+", -1));
     }
 
-    private static Path writeConfiguration(JournalNode node) {
+    private static Path writeConfiguration(JournalNode node, JournalGuard guard) {
         Path file = node.dataDir().resolve("cassandra.yaml");
         try {
-            return Files.writeString(file, yaml(node));
+            return Files.writeString(file, yaml(node) + guard.install(node));
         } catch (IOException e) {
             throw new JournalStartException("journal: cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
         }
@@ -73,7 +74,8 @@ public final class CassandraCommand {
 
     private static String yaml(JournalNode node) {
         String seeds = node.ring().stream()
-                .map(peer -> JournalNode.hostAndPort(peer, node.storagePort()))
+                .map(peer -> JournalNode.hostAndPort(
+                        peer.equals(node.address()) ? node.storageAddress() : peer, node.storagePort()))
                 .collect(Collectors.joining(","));
         return String.format(
                 Locale.ROOT,
@@ -86,7 +88,7 @@ public final class CassandraCommand {
             initial_token: "%d"
             auto_bootstrap: false
             listen_address: "%s"
-            rpc_address: "%2$s"
+            rpc_address: "%s"
             native_transport_port: %d
             storage_port: %d
             seed_provider:
@@ -107,6 +109,7 @@ public final class CassandraCommand {
             concurrent_writes: 4
             """,
                 node.token(),
+                node.storageAddress().getHostAddress(),
                 node.address().getHostAddress(),
                 node.port(),
                 node.storagePort(),

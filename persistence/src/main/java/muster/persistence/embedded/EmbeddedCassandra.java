@@ -13,12 +13,9 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A real Cassandra node in a child JVM, which ends when this process does, even by {@code kill -9}. */
 public final class EmbeddedCassandra implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(EmbeddedCassandra.class);
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
     private static final int POLL_MILLIS = 50;
@@ -56,8 +53,8 @@ public final class EmbeddedCassandra implements AutoCloseable {
     /** Starts the node without waiting, so that other work, or the rest of a ring, can start meanwhile. */
     public static EmbeddedCassandra launch(JournalNode node) {
         List<String> command = new ArrayList<>(DEAF_TO_THE_TERMINAL);
-        command.addAll(CassandraCommand.prepare(node, List.of("-Dmuster.journal.tied-to-parent=true")));
-        node.exposureWarning().ifPresent(log::warn);
+        command.addAll(
+                CassandraCommand.prepare(node, JournalGuard.NONE, List.of("-Dmuster.journal.tied-to-parent=true")));
         try {
             return new EmbeddedCassandra(
                     node,

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -69,13 +68,9 @@ public record JournalNode(Path dataDir, InetAddress address, int port, int stora
         return dataDir.resolve("cassandra.log");
     }
 
-    /** What the operator must be told when the node can be reached from other machines. */
-    public Optional<String> exposureWarning() {
-        return address.isLoopbackAddress()
-                ? Optional.empty()
-                : Optional.of(("the journal listens on %s, ports %d and %d, with no password and no TLS: whoever can"
-                                + " reach them can read and change every job. Firewall both ports.")
-                        .formatted(address.getHostAddress(), port, storagePort));
+    /** Where the ring's other nodes dial. With none, only this machine can. */
+    InetAddress storageAddress() {
+        return ring.size() > 1 || address.isLoopbackAddress() ? address : InetAddress.getLoopbackAddress();
     }
 
     /** Spaces the ring's nodes evenly, so that none needs the slow bootstrap to find its place. */

@@ -71,12 +71,19 @@ class EmbeddedCassandraTest {
     }
 
     @Test
-    void onlyANodeOffLoopbackDrawsAWarning() throws IOException {
+    void offLoopbackANodeNeedsAPasswordAndARingCertificatesToo() throws IOException {
         InetAddress documentation = InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 1});
 
-        assertThat(JournalNode.alone(folder, 9042).exposureWarning()).isEmpty();
-        assertThat(new JournalNode(folder, documentation, 9042, 9043, List.of()).exposureWarning())
-                .hasValueSatisfying(warning -> assertThat(warning).contains("192.0.2.1", "no password"));
+        JournalNode lone = new JournalNode(folder, documentation, 9042, 9043, List.of());
+        JournalNode ring = new JournalNode(
+                folder, documentation, 9042, 9043, List.of(InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 2})));
+        JournalGuard password = new JournalGuard("secret", null);
+
+        assertThat(JournalGuard.NONE.gap(JournalNode.alone(folder, 9042))).isEmpty();
+        assertThat(JournalGuard.NONE.gap(lone).orElseThrow()).contains("192.0.2.1:9042", "-password-file");
+        assertThat(password.gap(lone)).isEmpty();
+        assertThat(lone.storageAddress().isLoopbackAddress()).isTrue();
+        assertThat(password.gap(ring).orElseThrow()).contains("192.0.2.1:9043", "-cert-file");
     }
 
     private static Process startParent(JournalNode node) throws IOException {

@@ -1,5 +1,7 @@
 package muster.protocol.control;
 
+import muster.protocol.entity.Ids;
+
 /**
  * How one server is reached.
  *
@@ -14,4 +16,13 @@ public record ServerInfo(
         int serfPort,
         String rpcAddress,
         String httpAddress,
-        String version) {}
+        String version) {
+    /** The name by which Nomad's commands know it, which no server of another region has. */
+    public String fullName() {
+        return name + "." + region;
+    }
+
+    public String id() {
+        return Ids.derivedFrom(fullName());
+    }
+}

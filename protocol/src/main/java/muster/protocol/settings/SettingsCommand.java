@@ -1,6 +1,11 @@
 package muster.protocol.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.Circumstances;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Decision;
@@ -46,6 +51,27 @@ public sealed interface SettingsCommand extends Command<Settings> {
             return Objects.equals(pool, state == null ? null : state.nodePools().get(name))
                     ? Decision.unchanged()
                     : Decision.emit(new SettingsEvent.NodePoolChanged(name, pool));
+        }
+    }
+
+    /** Records another region's servers, or with none forgets it. */
+    @Variant(840)
+    record NoteRegion(String name, List<ServerInfo> servers) implements SettingsCommand {
+        @Override
+        public Decision<Settings> decide(@Nullable Settings state, Circumstances circumstances) {
+            Map<String, List<ServerInfo>> known =
+                    requireNonNullElse(state, Settings.DEFAULT).regions();
+            if (known.getOrDefault(name, List.of()).equals(servers)) {
+                return Decision.unchanged();
+            }
+            if (servers.size() > Settings.MOST_SERVERS_OF_A_REGION
+                    || (known.size() >= Settings.MOST_REGIONS && !known.containsKey(name))) {
+                return Decision.refuse(
+                        Refusal.Code.TOO_LARGE,
+                        "a federation is limited to %d other regions of %d servers each"
+                                .formatted(Settings.MOST_REGIONS, Settings.MOST_SERVERS_OF_A_REGION));
+            }
+            return Decision.emit(new SettingsEvent.RegionChanged(name, servers));
         }
     }
 }

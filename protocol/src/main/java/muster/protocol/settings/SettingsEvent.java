@@ -3,6 +3,7 @@ package muster.protocol.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Event;
 import muster.protocol.row.Row;
@@ -30,7 +31,7 @@ public sealed interface SettingsEvent extends Event<Settings> {
     record SchedulerConfigured(SchedulerSettings scheduler) implements SettingsEvent {
         @Override
         public Settings amend(Settings settings) {
-            return new Settings(scheduler, settings.nodePools());
+            return settings.withScheduler(scheduler);
         }
 
         @Override
@@ -54,7 +55,7 @@ public sealed interface SettingsEvent extends Event<Settings> {
         @Override
         public Settings amend(Settings settings) {
             PSortedMap<String, NodePool> pools = settings.nodePools();
-            return new Settings(settings.scheduler(), pool == null ? pools.minus(name) : pools.plus(name, pool));
+            return settings.withNodePools(pool == null ? pools.minus(name) : pools.plus(name, pool));
         }
 
         @Override
@@ -65,6 +66,30 @@ public sealed interface SettingsEvent extends Event<Settings> {
         @Override
         public String summary() {
             return "node pool %s %s".formatted(name, pool == null ? "deleted" : "written");
+        }
+    }
+
+    /** Another region's servers are now these. With none, the region is forgotten. */
+    @Variant(840)
+    record RegionChanged(String name, List<ServerInfo> servers) implements SettingsEvent {
+        @Override
+        public Settings amend(Settings settings) {
+            return settings.withRegions(
+                    servers.isEmpty()
+                            ? settings.regions().minus(name)
+                            : settings.regions().plus(name, servers));
+        }
+
+        @Override
+        public List<Row> touches(EntityId entity) {
+            return List.of();
+        }
+
+        @Override
+        public String summary() {
+            return servers.isEmpty()
+                    ? "region %s forgotten".formatted(name)
+                    : "region %s has %d servers".formatted(name, servers.size());
         }
     }
 }

@@ -9,22 +9,23 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Json;
+import muster.http.region.Federation;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.control.UnavailableException;
-import muster.protocol.entity.Ids;
 import org.jspecify.annotations.Nullable;
 
 /** What a server says of itself and its peers. It answers from memory, with or without a leader. */
 public final class AgentRoutes {
     private AgentRoutes() {}
 
-    public static List<Route> of(ControlPlane control) {
+    public static List<Route> of(ControlPlane control, Federation federation) {
         return List.of(
                 Route.get(
                         "/v1/status/leader",
@@ -35,15 +36,15 @@ public final class AgentRoutes {
                         status -> Json.array(
                                 status.members(),
                                 member -> TextNode.valueOf(member.server().rpcAddress()))),
-                status(
-                        control,
-                        "/v1/regions",
-                        status -> Json.array().add(status.self().region())),
-                status(control, "/v1/agent/members", AgentRoutes::members),
+                status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf)),
+                status(control, "/v1/agent/members", status -> members(status, federation.members())),
                 status(
                         control,
                         "/v1/agent/self",
-                        status -> self(status, control.view().index())),
+                        status -> self(
+                                status,
+                                control.view().index(),
+                                federation.regions().size())),
                 Route.get(
                                 "/v1/agent/health",
                                 request -> health(request, control.status()).now())
@@ -82,12 +83,14 @@ public final class AgentRoutes {
         return Reply.json(json).withStatus(problem == null ? 200 : 500);
     }
 
-    private static ObjectNode members(ClusterStatus status) {
+    private static ObjectNode members(ClusterStatus status, List<ClusterStatus.Member> abroad) {
+        List<ClusterStatus.Member> all =
+                Stream.concat(status.members().stream(), abroad.stream()).toList();
         return Json.object()
                 .put("ServerName", status.self().name())
                 .put("ServerRegion", status.self().region())
                 .put("ServerDC", status.self().datacenter())
-                .set("Members", Json.array(status.members(), member -> member(member.server(), member.alive())));
+                .set("Members", Json.array(all, member -> member(member.server(), member.alive())));
     }
 
     /** The CLI takes the member whose address and {@code port} tag equal the leader's for the leader. */
@@ -95,13 +98,13 @@ public final class AgentRoutes {
         int colon = server.rpcAddress().lastIndexOf(':');
         String rpcHost = server.rpcAddress().substring(0, colon).replaceAll("[\\[\\]]", "");
         ObjectNode json = Json.object()
-                .put("Name", server.name() + "." + server.region())
+                .put("Name", server.fullName())
                 .put("Addr", server.host())
                 .put("Port", server.serfPort())
                 .put("Status", alive ? "alive" : "failed");
         json.putObject("Tags")
                 .put("role", "nomad")
-                .put("id", Ids.derivedFrom(server.name() + "." + server.region()))
+                .put("id", server.id())
                 .put("region", server.region())
                 .put("dc", server.datacenter())
                 .put("build", server.version())
@@ -111,7 +114,7 @@ public final class AgentRoutes {
         return json;
     }
 
-    private static ObjectNode self(ClusterStatus status, long index) {
+    private static ObjectNode self(ClusterStatus status, long index, int regions) {
         ServerInfo self = status.self();
         ObjectNode json = Json.object().set("member", member(self, true));
         ObjectNode config = json.putObject("config")
@@ -131,7 +134,7 @@ public final class AgentRoutes {
                 .put("server", "true")
                 .put("leader", Boolean.toString(status.leads()))
                 .put("leader_addr", leaderAddress(status))
-                .put("known_regions", "1");
+                .put("known_regions", Integer.toString(regions));
         stats.putObject("journal")
                 .put("applied_index", Long.toString(index))
                 .put("problem", requireNonNullElse(status.journalProblem(), ""));

@@ -22,9 +22,9 @@ import muster.http.job.JobJson;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
-import muster.http.nomad.Regions;
 import muster.http.nomad.Writes;
 import muster.http.nomad.node.NodePools;
+import muster.http.region.Elsewhere;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Ids;
 import muster.protocol.job.JobCommand;
@@ -76,7 +76,7 @@ final class JobIntake {
     CompletionStage<Reply> validate(Request request) {
         Findings findings;
         try {
-            findings = JobReview.of(draftIn(request.json(), null)).findings();
+            findings = JobReview.of(draftIn(request, request.json(), null)).findings();
         } catch (InvalidJobException e) {
             findings = new Findings(e.problems(), List.of());
         }
@@ -97,7 +97,7 @@ final class JobIntake {
         Fields body = request.json();
         body.refuse("EvalPriority", "an evaluation has its job's priority");
         body.refuse("PreserveResources", "state the resources in the job");
-        JobReview review = reviewed(body, pathId);
+        JobReview review = reviewed(request, body, pathId);
         JobSpec spec = review.job();
         JobSource source = sourceIn(body);
         int mostBytes = settings.get().maxSourceBytes();
@@ -119,9 +119,9 @@ final class JobIntake {
     }
 
     /** The valid job in the body, with its defaults. Any other ends the request. */
-    JobReview reviewed(Fields body, @Nullable String pathId) {
+    JobReview reviewed(Request request, Fields body, @Nullable String pathId) {
         try {
-            JobReview review = JobReview.of(draftIn(body, pathId));
+            JobReview review = JobReview.of(draftIn(request, body, pathId));
             Namespaces.existing(review.accepted().namespace());
             return review;
         } catch (InvalidJobException e) {
@@ -129,7 +129,7 @@ final class JobIntake {
         }
     }
 
-    private Draft<JobSpec> draftIn(Fields body, @Nullable String pathId) {
+    private Draft<JobSpec> draftIn(Request request, Fields body, @Nullable String pathId) {
         if (body.object("Job") == null) {
             throw ApiException.badRequest("Job must be specified");
         }
@@ -140,7 +140,12 @@ final class JobIntake {
         }
         String region = control.status().self().region();
         String asked = draft.text(JobSpec::region);
-        Regions.requireOwn(asked.equals(ANY_REGION) ? "" : asked, region);
+        if (!asked.isEmpty()
+                && !asked.equals(ANY_REGION)
+                && !asked.equals(region)
+                && !request.parameters().has("region")) {
+            throw new Elsewhere(asked);
+        }
         return draft.set(JobSpec::region, region);
     }
 

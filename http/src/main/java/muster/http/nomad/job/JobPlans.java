@@ -39,7 +39,7 @@ final class JobPlans {
 
     CompletionStage<Reply> plan(Request request) {
         Fields body = request.json();
-        JobReview review = intake.reviewed(body, request.path("job"));
+        JobReview review = intake.reviewed(request, body, request.path("job"));
         boolean withDiff = body.flag("Diff");
         body.objectOrEmpty("Job").refuse("Stop", "a plan is for a job that runs");
         JobSpec spec = review.job();

@@ -1,0 +1,208 @@
+package muster.http.region;
+
+import static muster.http.RunningApi.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import muster.http.HttpServer;
+import muster.http.HttpSettings;
+import muster.http.RunningApi;
+import muster.http.Wire;
+import muster.protocol.control.ClusterStatus;
+import muster.protocol.control.MemoryCluster;
+import muster.protocol.control.ServerInfo;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Regions in this JVM, each one server over a cluster in memory. */
+class FederationTest {
+    private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
+
+    @RegisterExtension
+    final RunningApi sockets = new RunningApi();
+
+    private final List<Region> started = new ArrayList<>();
+
+    private final class Region extends MemoryCluster {
+        final int rpcPort = freePort();
+        final int serfPort = freePort();
+        final ServerInfo self;
+        HttpServer server;
+
+        Region(String name, String... retryJoin) {
+            self = new ServerInfo(
+                    "one", name, "dc1", "127.0.0.1", serfPort, "127.0.0.1:" + rpcPort, "127.0.0.1:1", "test");
+            start(retryJoin);
+            started.add(this);
+        }
+
+        void start(String... retryJoin) {
+            server = HttpServer.start(
+                    HttpSettings.at(RunningApi.ANY_PORT, loopback(rpcPort))
+                            .withFederation(new FederationSettings(
+                                    loopback(serfPort), List.of(retryJoin), Duration.ofSeconds(1), 0)),
+                    this);
+        }
+
+        @Override
+        public ClusterStatus status() {
+            return new ClusterStatus(self, self, Duration.ZERO, List.of(new ClusterStatus.Member(self, true)), null);
+        }
+
+        String serf() {
+            return "127.0.0.1:" + serfPort;
+        }
+
+        RunningApi.Response send(String method, String path, String body) {
+            return RunningApi.begin(server.httpAddress(), method, path, body).join();
+        }
+
+        RunningApi.Response get(String path) {
+            return send("GET", path, "");
+        }
+
+        JsonNode join(String address) {
+            return send("PUT", "/v1/agent/join?address=" + address, "").json();
+        }
+
+        void awaitRegions(String... names) {
+            eventually(() -> get("/v1/regions")
+                    .json()
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .toList()
+                    .equals(List.of(names)));
+        }
+
+        double gauge(String name) {
+            return get("/v1/metrics")
+                    .json()
+                    .get("Gauges")
+                    .valueStream()
+                    .filter(series -> series.get("Name").asText().equals(name))
+                    .mapToDouble(series -> series.get("Value").asDouble())
+                    .sum();
+        }
+    }
+
+    private static InetSocketAddress loopback(int port) {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    }
+
+    /** From below the range of outgoing connections, so that it stays free. */
+    private static int freePort() {
+        while (true) {
+            int port = ThreadLocalRandom.current().nextInt(18_000, 20_000);
+            try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return probe.getLocalPort();
+            } catch (IOException taken) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        started.parallelStream().forEach(region -> region.server.close());
+    }
+
+    @Test
+    void requestsStreamsAndJobsGoToTheRegionTheyName() {
+        Region west = new Region("west");
+        Region east = new Region("east");
+        assertThat(west.join(east.serf()).get("num_joined").asInt()).isOne();
+        assertThat(east.get("/v1/regions").text()).isEqualTo("[\"east\",\"west\"]");
+        assertThat(west.get("/v1/agent/members").json().findValuesAsText("Name"))
+                .containsExactly("one.west", "one.east");
+
+        Wire stream = sockets.connect(west.server.httpAddress())
+                .ask("GET /v1/var/a/b?region=east", "Accept: text/event-stream");
+        assertThat(stream.head()).contains(" 200 ", "text/event-stream");
+        assertThat(stream.frame().event()).isEqualTo("absent");
+        long index = west.send("PUT", "/v1/var/db?region=east", SECRET).index();
+
+        assertThat(east.get("/v1/var/db").index()).isEqualTo(index);
+        assertThat(west.get("/v1/var/db?region=east").text()).contains("hunter2");
+        west.get("/v1/var/db").isRefused(404, "not found");
+        west.get("/v1/var/other?region=east").isRefused(404, "not found");
+        west.get("/v1/jobs?region=nowhere").isRefused(400, "nowhere");
+
+        String job = RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::region, "east"))
+                .toString();
+        assertThat(west.send("PUT", "/v1/jobs", job).status()).isEqualTo(200);
+        assertThat(east.get("/v1/jobs").each("ID")).containsExactly("web");
+        assertThat(west.get("/v1/jobs").each("ID")).isEmpty();
+
+        stream.abort();
+        eventually(() -> east.gauge("nomad.http.parked") == 0 && west.gauge("nomad.federation.in_flight") == 0);
+    }
+
+    @Test
+    void aLargeAnswerArrivesWhole() {
+        Region west = new Region("west");
+        Region east = new Region("east");
+        west.join(east.serf());
+        for (int job = 0; job < 600; job++) {
+            east.register(SampleJobs.service("job-" + job, 1));
+        }
+
+        assertThat(west.get("/v1/jobs?region=east").text())
+                .hasSizeGreaterThan(256 << 10)
+                .isEqualTo(east.get("/v1/jobs").text());
+    }
+
+    @Test
+    void regionsLearnOfEachOtherThroughAThird() {
+        Region west = new Region("west");
+        Region east = new Region("east", west.serf());
+        Region north = new Region("north", west.serf());
+
+        east.awaitRegions("east", "north", "west");
+        north.awaitRegions("east", "north", "west");
+        assertThat(north.get("/v1/status/leader?region=east").json().asText()).isEqualTo(east.self.rpcAddress());
+    }
+
+    @Test
+    void aRegionThatHangsIsLetGoOfAndIsBackWithoutAJoin() throws IOException {
+        Region west = new Region("west");
+        Region east = new Region("east");
+        west.join(east.serf());
+        east.server.close();
+        try (ServerSocket frozen = new ServerSocket(east.rpcPort, 50, InetAddress.getLoopbackAddress())) {
+            assertThat(west.get("/v1/jobs?region=east").status())
+                    .as(frozen.toString())
+                    .isIn(502, 503);
+            west.awaitRegions("west");
+            west.get("/v1/jobs?region=east").isRefused(503, "no path to region \"east\"");
+            assertThat(west.get("/v1/agent/members").json().findValuesAsText("Status"))
+                    .containsExactly("alive", "failed");
+            eventually(() -> west.gauge("nomad.federation.in_flight") == 0);
+        }
+
+        east.start();
+        west.awaitRegions("east", "west");
+        assertThat(west.get("/v1/jobs?region=east").status()).isEqualTo(200);
+    }
+
+    @Test
+    void aJoinThatCannotWorkSaysWhy() {
+        Region west = new Region("west");
+        Region twin = new Region("west");
+
+        assertThat(west.join(west.serf()).get("num_joined").asInt()).isOne();
+        assertThat(west.join(twin.serf()).get("error").asText()).contains("not in this cluster");
+        assertThat(west.join("127.0.0.1:99999").get("error").asText()).contains("host:port");
+        assertThat(west.view().settings().regions()).isEmpty();
+    }
+}
