@@ -133,7 +133,7 @@ public final class HttpServer implements AutoCloseable {
         return Stream.of(
                         JobRoutes.of(control, reads, writes, () -> settings.jobs()),
                         AllocationRoutes.of(reads, writes),
-                        EvaluationQueries.routes(reads),
+                        EvaluationQueries.routes(reads, writes),
                         DeploymentRoutes.of(reads, writes),
                         NodeRoutes.of(reads, writes),
                         NodePools.routes(reads, writes),

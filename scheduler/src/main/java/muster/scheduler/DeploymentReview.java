@@ -88,7 +88,9 @@ public final class DeploymentReview {
             return job.evaluations().values().stream().anyMatch(Evaluation::isReady)
                     ? null
                     : new EvaluationCommand.Evaluate(
-                            Evaluation.pending(evaluationId(), version, Trigger.DEPLOYMENT_WATCHER), true);
+                            Evaluation.pending(evaluationId(), version, Trigger.DEPLOYMENT_WATCHER)
+                                    .prioritized(deployment.evaluationPriority()),
+                            true);
         }
         if (deployment.awaitsPromotion()) {
             return anyGroup((name, group) -> group.awaitsPromotion() && !(group.autoPromote() && needs.isSettled(name)))

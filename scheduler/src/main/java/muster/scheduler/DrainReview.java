@@ -21,6 +21,7 @@ import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobType;
 import muster.protocol.view.ClusterState;
 import muster.scheduler.place.NodeSteps;
+import org.pcollections.TreePMap;
 
 /**
  * Decides which allocations leave a draining node next. Services go at the pace of their {@code migrate} blocks, batch
@@ -44,7 +45,7 @@ public final class DrainReview {
                 .filter(allocation -> !drain.ignoreSystemJobs() || typeOf(state, allocation) != JobType.SYSTEM)
                 .toList();
         if (remaining.isEmpty()) {
-            return List.of(new NodeCommand.EndDrain(nodeId, true, false));
+            return List.of(new NodeCommand.EndDrain(nodeId, true, false, TreePMap.empty()));
         }
         List<Allocation> unmarked =
                 remaining.stream().filter(DrainReview::staysPut).toList();

@@ -23,6 +23,7 @@ import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationCommand;
 import muster.protocol.evaluation.EvaluationResult;
 import muster.protocol.evaluation.EvaluationStatus;
+import muster.protocol.evaluation.PlanPreview;
 import muster.protocol.evaluation.Trigger;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobVersion;
@@ -73,8 +74,12 @@ final class Planning {
         return new SplittableRandom(mixed.getMostSignificantBits() ^ mixed.getLeastSignificantBits());
     }
 
-    Needs needs() {
-        return needs;
+    SortedMap<String, PlanPreview.GroupChanges> changes() {
+        return ChangeCounts.of(groups(), needs, placements);
+    }
+
+    private List<GroupSpec> groups() {
+        return wanted == null ? List.of() : wanted.spec().groups();
     }
 
     Placements placements() {
@@ -104,7 +109,8 @@ final class Planning {
                 blocked == null ? null : blocked.id(),
                 null,
                 queuedOfEveryGroup(),
-                placements.failures());
+                placements.failures(),
+                changes());
         return new Plan(opening, nodes, finish(result, followUps));
     }
 
@@ -115,7 +121,8 @@ final class Planning {
     private List<Command<?>> opening() {
         SortedMap<String, GroupRollout> starting = rollout.starting();
         if (wanted != null && !starting.isEmpty()) {
-            return List.of(new DeploymentCommand.Start(wanted.ref(), requireNonNull(rollout.id()), starting));
+            return List.of(new DeploymentCommand.Start(
+                    wanted.ref(), requireNonNull(rollout.id()), starting, evaluation.priority()));
         }
         Job job = state.job(evaluation.job());
         Deployment latest = job == null ? null : job.latestDeployment();
@@ -166,14 +173,14 @@ final class Planning {
                 null,
                 null,
                 placements.queued(),
-                placements.failures());
+                placements.failures(),
+                TreePMap.empty());
         return evaluation.followUp(Ids.next(random), Trigger.QUEUED_ALLOCS, null, waiting);
     }
 
     private SortedMap<String, Integer> queuedOfEveryGroup() {
         PSortedMap<String, Integer> queued = TreePMap.empty();
-        for (GroupSpec group :
-                wanted == null ? List.<GroupSpec>of() : wanted.spec().groups()) {
+        for (GroupSpec group : groups()) {
             queued = queued.plus(group.name(), placements.queued().getOrDefault(group.name(), 0));
         }
         return queued;

@@ -16,8 +16,11 @@ import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.policy.UpdateStrategy;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EveryNodeTest {
     private static final String JOB = "agent";
@@ -96,13 +99,28 @@ class EveryNodeTest {
     }
 
     @Test
-    void canariesAreAPercentageOfTheNodes() {
+    void aJobThatNoNodeSuitsHasADeploymentThatSucceeds() {
+        Evaluation evaluation = cluster.submit(SampleJobs.withConstraints(system(JOB), Simulation.onNode("none")));
+
+        assertThat(evaluation.result().failures()).containsKey(SampleJobs.GROUP);
+        assertThat(cluster.deployment(JOB).status()).isEqualTo(DeploymentStatus.SUCCESSFUL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "3, 2"})
+    void canariesAreAPercentageOfTheNodesUpToMaxParallel(int maxParallel, int canaries) {
         cluster.deploy(system(JOB));
-        cluster.deploy(withUpdate(release(system(JOB), "new"), update -> update.with(UpdateStrategy::canary, 50)));
-        assertThat(cluster.versionsOf(JOB)).containsExactly(0, 1, 1);
+        cluster.deploy(withUpdate(
+                release(system(JOB), "new"),
+                update -> update.with(UpdateStrategy::canary, 50).with(UpdateStrategy::maxParallel, maxParallel)));
+        assertThat(cluster.versionsOf(JOB))
+                .hasSize(3)
+                .filteredOn(version -> version == 1)
+                .hasSize(canaries);
 
         cluster.perform(
                 new DeploymentCommand.Promote(id(JOB), cluster.deployment(JOB).id(), List.of(), cluster.newId()));
+        cluster.bringUpAll(JOB);
 
         assertThat(cluster.versionsOf(JOB)).containsExactly(1, 1, 1);
     }

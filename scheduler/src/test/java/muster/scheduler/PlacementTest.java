@@ -18,6 +18,7 @@ import muster.protocol.settings.SchedulerSettings;
 import muster.protocol.settings.SettingsCommand;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.Affinity;
@@ -271,5 +272,22 @@ class PlacementTest {
         assertThat(cluster.plan(cluster.view().evaluation(evaluationId)).nodes())
                 .map(part -> part.steps().size())
                 .containsExactly(200, 100);
+    }
+
+    @Test
+    void memoryMaxCountsOnlyForWhatIsPlacedWhileMemoryIsOversubscribed() {
+        Simulation oneNode = Simulation.of("a");
+        JobSpec before = SampleJobs.editTask(
+                SampleJobs.service("before", 1),
+                task -> task.with(TaskSpec::resources, task.resources().with(Resources::memoryMaxMb, 100_000)));
+        oneNode.submit(before);
+        SchedulerSettings usual = SchedulerSettings.DEFAULT;
+        oneNode.perform(new SettingsCommand.ConfigureScheduler(
+                new SchedulerSettings(usual.algorithm(), usual.preemption(), true, false, false), null));
+        oneNode.submit(before.withIdentity("after", "after"));
+
+        Resources asked = SampleJobs.task(before).resources();
+        assertThat(oneNode.only("before").claim().memoryMaxMb(asked)).isZero();
+        assertThat(oneNode.only("after").claim().memoryMaxMb(asked)).isEqualTo(100_000);
     }
 }

@@ -15,6 +15,7 @@ import muster.protocol.job.JobCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.policy.Disconnect;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,9 @@ class ReplacementTest {
     private static final String JOB = "job";
 
     private final Simulation cluster = Simulation.of("a", "b");
+
+    private static final Duration RESCHEDULE_DELAY =
+            SampleJobs.group(service(JOB, 1)).reschedulePolicy().delay();
 
     private Allocation deployed(JobSpec job) {
         cluster.deploy(job);
@@ -150,11 +154,16 @@ class ReplacementTest {
     void aDisconnectedAllocationIsCoveredForAndOneOfTheTwoStays(Disconnect.Reconcile strategy, boolean originalStays) {
         Allocation original = deployed(patient(Duration.ofHours(1), true, strategy, null));
         cluster.silence(original.nodeId(), NodeStatus.DISCONNECTED);
+        cluster.pass(RESCHEDULE_DELAY.minusSeconds(1));
+        assertThat(cluster.all(JOB))
+                .as("a stand-in waits as any rescheduling does")
+                .hasSize(1);
+        cluster.pass(Duration.ofSeconds(1));
         cluster.bringUp(JOB);
         assertThat(cluster.live(JOB))
                 .map(Allocation::clientStatus)
                 .containsExactly(ClientStatus.UNKNOWN, ClientStatus.RUNNING);
-        cluster.pass(Duration.ofMinutes(59));
+        cluster.pass(Duration.ofMinutes(50));
 
         reconnect(original, ClientStatus.RUNNING); // The sample report says that its task has just started.
         cluster.pass(Duration.ofHours(1));
@@ -166,6 +175,8 @@ class ReplacementTest {
     void theStandInStaysIfTheOriginalFailedMeanwhile() {
         Allocation original = deployed(patient(Duration.ofHours(1), true, Disconnect.Reconcile.KEEP_ORIGINAL, null));
         cluster.silence(original.nodeId(), NodeStatus.DISCONNECTED);
+
+        cluster.pass(RESCHEDULE_DELAY);
 
         reconnect(original, ClientStatus.FAILED);
 
@@ -185,11 +196,23 @@ class ReplacementTest {
     }
 
     @Test
-    void withoutReplaceOnlyAUserGivesUpOnIt() {
+    void withoutReplaceThereIsNoStandInUntilItIsLost() {
         Allocation original = deployed(patient(Duration.ofHours(1), false, Disconnect.Reconcile.BEST_SCORE, null));
         cluster.silence(original.nodeId(), NodeStatus.DISCONNECTED);
-        cluster.pass(Duration.ofHours(2));
+
+        cluster.pass(Duration.ofMinutes(59));
+        assertThat(cluster.only(JOB).clientStatus()).isEqualTo(ClientStatus.UNKNOWN);
+        cluster.pass(Duration.ofMinutes(1));
+        assertThat(cluster.all(JOB))
+                .map(Allocation::clientStatus)
+                .containsExactly(ClientStatus.LOST, ClientStatus.PENDING);
+    }
+
+    @Test
+    void withNeitherReplaceNorATimeOnlyAUserGivesUpOnIt() {
+        Allocation original = deployed(patient(Duration.ZERO, false, Disconnect.Reconcile.BEST_SCORE, null));
         cluster.silence(original.nodeId(), NodeStatus.DOWN);
+        cluster.pass(Duration.ofHours(2));
         assertThat(cluster.only(JOB).clientStatus()).isEqualTo(ClientStatus.UNKNOWN);
 
         cluster.mark(original, Transition.REPLACE);

@@ -16,10 +16,12 @@ import muster.protocol.deployment.DeploymentCommand;
 import muster.protocol.deployment.DeploymentStatus;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.PlanPreview;
+import muster.protocol.evaluation.Trigger;
 import muster.protocol.job.JobCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.policy.UpdateStrategy;
 import org.junit.jupiter.api.Test;
@@ -328,5 +330,42 @@ class RolloutTest {
                         .failures())
                 .containsOnlyKeys(GROUP);
         assertThatThrownBy(() -> changes.apply(batch(WEB, 1))).hasMessageContaining("type cannot change");
+    }
+
+    @Test
+    void aRevertReplacesTheBadAllocationWithoutWaitingForThoseItUpdatesInPlace() {
+        cluster.deploy(web(2, "old"));
+        cluster.submit(web(2, "new"));
+
+        Evaluation back = cluster.submit(web(2, "old"));
+
+        assertThat(cluster.versionsOf(WEB)).containsExactly(2, 2);
+        assertThat(back.result().changes().get(SampleJobs.GROUP))
+                .isEqualTo(new PlanPreview.GroupChanges(0, 0, 0, 1, 1, 0, 0, 0));
+    }
+
+    @Test
+    void aRolloutKeepsThePriorityOfItsFirstEvaluation() {
+        cluster.deploy(web(2, "old"));
+        cluster.perform(
+                new JobCommand.Register(web(2, "new"), null, false, null, false, 6, cluster.newId(), false, 80));
+        cluster.bringUpAll(WEB);
+
+        assertThat(cluster.view().job(id(WEB)).evaluations().values())
+                .filteredOn(evaluation -> evaluation.trigger() == Trigger.DEPLOYMENT_WATCHER)
+                .isNotEmpty()
+                .allMatch(evaluation -> evaluation.priority() == 80);
+    }
+
+    @Test
+    void aGroupCannotBeScaledDuringItsRollout() {
+        cluster.submit(web(2, "old"));
+        JobCommand scale = new JobCommand.Scale(id(WEB), SampleJobs.GROUP, 3, "", false, cluster.newId(), "", null);
+        assertThat(cluster.run(scale)).asString().contains("active deployment");
+
+        cluster.bringUpAll(WEB);
+        cluster.perform(scale);
+
+        assertThat(cluster.live(WEB)).hasSize(3);
     }
 }

@@ -91,7 +91,7 @@ final class Scenario {
 
     void heal(String nodeId) {
         cluster.register(cluster.view().node(nodeId).info());
-        cluster.run(new NodeCommand.EndDrain(nodeId, false, true));
+        cluster.run(new NodeCommand.EndDrain(nodeId, false, true, TreePMap.empty()));
         cluster.view().node(nodeId).allocations().values().stream()
                 .filter(allocation -> allocation.clientStatus() == ClientStatus.UNKNOWN)
                 .forEach(allocation -> cluster.report(allocation.id(), ClientStatus.RUNNING, null));

@@ -86,7 +86,8 @@ final class Users {
     private void remark(SimulatedServer server) {
         submit(
                 server,
-                new JobCommand.Scale(JobId.of(STEADY), SampleJobs.GROUP, null, "remark " + remarks++, false, ""),
+                new JobCommand.Scale(
+                        JobId.of(STEADY), SampleJobs.GROUP, null, "remark " + remarks++, false, "", "", null),
                 applied -> {});
     }
 

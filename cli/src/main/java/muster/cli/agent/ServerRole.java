@@ -1,6 +1,7 @@
 package muster.cli.agent;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import muster.actors.Server;
 import muster.actors.ServerStartException;
 import muster.cli.config.AgentConfig;
@@ -9,6 +10,12 @@ import muster.cli.terminal.CommandFailure;
 import muster.http.HttpServer;
 import muster.http.edge.BindFailure;
 import muster.protocol.agent.AgentApi;
+import muster.protocol.control.ControlPlane;
+import muster.protocol.entity.Refusal;
+import muster.protocol.journal.Origin;
+import muster.protocol.settings.SchedulerSettings;
+import muster.protocol.settings.Settings;
+import muster.protocol.settings.SettingsCommand;
 
 /** The server and the HTTP ports in front of it. */
 record ServerRole(Server server, HttpServer http) implements Role {
@@ -19,11 +26,25 @@ record ServerRole(Server server, HttpServer http) implements Role {
         } catch (ServerStartException e) {
             throw new CommandFailure(e.getMessage(), e);
         }
+        server.ready().thenRun(() -> configureScheduler(server.controlPlane(), ServerConfig.scheduler(config)));
         try {
             return new ServerRole(server, HttpServer.start(ServerConfig.http(config), server.controlPlane(), agent));
         } catch (BindFailure e) {
             server.close();
             throw new CommandFailure(e.getMessage(), e);
+        }
+    }
+
+    /** The first server of a new cluster stores its settings. Whatever is stored by then wins. */
+    private static void configureScheduler(ControlPlane control, SchedulerSettings settings) {
+        if (control.view().stamp(Settings.SCHEDULER_ROW).modifyIndex() == 0) {
+            control.submit(new SettingsCommand.ConfigureScheduler(settings, 0L), Origin.of("agent"))
+                    .thenAccept(outcome -> {
+                        if (outcome instanceof Refusal refusal && refusal.code() != Refusal.Code.CONFLICT) {
+                            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+                                    .execute(() -> configureScheduler(control, settings));
+                        }
+                    });
         }
     }
 

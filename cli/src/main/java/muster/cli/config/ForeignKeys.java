@@ -56,7 +56,7 @@ final class ForeignKeys {
                 log_rotate_max_files plugin_dir""");
         add(unsupported, "server.", """
                 acl_token_gc_threshold authoritative_region client_introduction csi_plugin_gc_threshold
-                csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir default_scheduler_config
+                csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir
                 deploy_query_rate_limit enable_event_broker enabled_schedulers event_buffer_size job_default_priority
                 job_max_count job_max_priority license_path oidc_issuer
                 plan_rejection_tracker root_key_gc_interval root_key_gc_threshold root_key_rotation_threshold search

@@ -23,12 +23,15 @@ import muster.hcl.value.Value;
 import muster.http.JobSettings;
 import muster.http.edge.Limits;
 import muster.persistence.cassandra.JournalSettings;
+import muster.protocol.settings.SchedulerSettings;
 import muster.protocol.spec.ConfigValue;
 import muster.scheduler.GcPolicy;
 
 /** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
 public final class Keys {
     private static final SortedMap<String, Key<?>> BY_PATH = new TreeMap<>();
+    private static final String SCHEDULER = "server.default_scheduler_config.";
+    private static final String PREEMPTION = SCHEDULER + "preemption_config.";
     private static final Function<Value, String> LABEL = Readers.matching(
             "(?! )[^\\p{Cc}]{1,128}(?<! )", "up to 128 printable characters, with no space at either end");
 
@@ -82,6 +85,17 @@ public final class Keys {
             key("server.job_tracked_versions", atLeast(1), JobSettings.DEFAULT.trackedVersions());
     public static final Key<Integer> MAX_SOURCE_SIZE =
             key("server.job_max_source_size", Readers::byteCount, JobSettings.DEFAULT.maxSourceBytes());
+    public static final Key<SchedulerSettings.Algorithm> SCHEDULER_ALGORITHM = key(
+            SCHEDULER + "scheduler_algorithm",
+            Readers.oneOf(SchedulerSettings.Algorithm.class),
+            SchedulerSettings.DEFAULT.algorithm());
+    public static final Key<Boolean> OVERSUBSCRIPTION = flag(SCHEDULER + "memory_oversubscription_enabled");
+    public static final Key<Boolean> REJECT_JOBS = flag(SCHEDULER + "reject_job_registration");
+    public static final Key<Boolean> PAUSE_BROKER = flag(SCHEDULER + "pause_eval_broker");
+    public static final Key<Boolean> PREEMPT_SERVICE = flag(PREEMPTION + "service_scheduler_enabled");
+    public static final Key<Boolean> PREEMPT_BATCH = flag(PREEMPTION + "batch_scheduler_enabled");
+    public static final Key<Boolean> PREEMPT_SYSTEM = key(PREEMPTION + "system_scheduler_enabled", Value::asBool, true);
+    public static final Key<Boolean> PREEMPT_SYSBATCH = flag(PREEMPTION + "sysbatch_scheduler_enabled");
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
     public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", GcPolicy.DEFAULT.jobs());
     public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", GcPolicy.DEFAULT.evaluations());

@@ -14,6 +14,7 @@ import muster.http.edge.Limits;
 import muster.http.region.FederationSettings;
 import muster.persistence.cassandra.JournalSettings;
 import muster.protocol.control.ServerInfo;
+import muster.protocol.settings.SchedulerSettings;
 import muster.scheduler.GcPolicy;
 
 /** Turns an agent's configuration into the settings of the server, its journal and its HTTP ports. */
@@ -54,6 +55,20 @@ public final class ServerConfig {
                 config.get(Keys.SCHEDULERS).orElse(Runtime.getRuntime().availableProcessors()),
                 config.get(Keys.RETENTION),
                 config.tls());
+    }
+
+    /** What a new cluster starts with. */
+    public static SchedulerSettings scheduler(AgentConfig config) {
+        return new SchedulerSettings(
+                config.get(Keys.SCHEDULER_ALGORITHM),
+                new SchedulerSettings.Preemption(
+                        config.get(Keys.PREEMPT_SERVICE),
+                        config.get(Keys.PREEMPT_BATCH),
+                        config.get(Keys.PREEMPT_SYSTEM),
+                        config.get(Keys.PREEMPT_SYSBATCH)),
+                config.get(Keys.OVERSUBSCRIPTION),
+                config.get(Keys.REJECT_JOBS),
+                config.get(Keys.PAUSE_BROKER));
     }
 
     public static HttpSettings http(AgentConfig config) {

@@ -215,9 +215,13 @@ final class AllocationRunner implements TaskRunner.Owner {
             boolean running =
                     tasks.values().stream().anyMatch(task -> task.running().isPresent());
             Duration delay = running ? work.group().shutdownDelay() : null;
-            stopAt = delay == null ? null : Instant.now().plus(delay);
+            stopAt = delay == null || isHurried() ? null : Instant.now().plus(delay);
         }
         advance();
+    }
+
+    private boolean isHurried() {
+        return work.allocation().desire().noShutdownDelay();
     }
 
     @Override
@@ -280,7 +284,7 @@ final class AllocationRunner implements TaskRunner.Owner {
         } else if (stopAt != null && !abrupt && Instant.now().isBefore(stopAt)) {
             wakeUp = loop.at(stopAt, this::advance);
         } else {
-            order.toStop().forEach(task -> runnerOf(task).stop(cause, !abrupt));
+            order.toStop().forEach(task -> runnerOf(task).stop(cause, !abrupt && !isHurried()));
             for (TaskOrder.Task task : order.toCleanUp()) {
                 if (isAdmitted() && !abrupt) {
                     runnerOf(task).begin();

@@ -87,8 +87,9 @@ public final class TaskEnvironment {
         set("NOMAD_NAMESPACE", work.job().namespace());
         set("NOMAD_CPU_LIMIT", task.resources().cpu());
         set("NOMAD_MEMORY_LIMIT", task.resources().memoryMb());
-        if (task.resources().memoryMaxMb() > 0) {
-            set("NOMAD_MEMORY_MAX_LIMIT", task.resources().memoryMaxMb());
+        int memoryMaxMb = work.allocation().claim().memoryMaxMb(task.resources());
+        if (memoryMaxMb > 0) {
+            set("NOMAD_MEMORY_MAX_LIMIT", memoryMaxMb);
         }
         Lineage lineage = work.version().lineage();
         if (lineage != null) {

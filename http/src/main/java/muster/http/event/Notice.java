@@ -41,11 +41,12 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
             Map.entry(AllocationEvent.AllocationFollowUpSet.class, "PlanResult"),
             Map.entry(AllocationEvent.AllocationReported.class, "AllocationUpdated"),
             Map.entry(AllocationEvent.AllocationMarked.class, "AllocationUpdateDesiredStatus"),
+            Map.entry(AllocationEvent.AllocationHurried.class, "AllocationUpdateDesiredStatus"),
             Map.entry(AllocationEvent.AllocationHealthSet.class, "DeploymentAllocHealth"),
             Map.entry(NodeEvent.NodeRegistered.class, "NodeRegistration"),
             Map.entry(NodeEvent.NodeRemoved.class, "NodeDeregistration"),
             Map.entry(NodeEvent.NodeFellSilent.class, "NodeStreamEvent"),
-            Map.entry(NodeEvent.NodeEligibilityChanged.class, "NodeEligibility"),
+            Map.entry(NodeEvent.NodeEligibilityChanged.class, "NodeDrain"),
             Map.entry(NodeEvent.NodeDrainStarted.class, "NodeDrain"),
             Map.entry(NodeEvent.NodeDrainEnded.class, "NodeDrain"));
 

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.http.edge.ApiException;
@@ -13,6 +14,10 @@ import muster.http.edge.ApiException;
 /** The topics that a reader asked for, each with the keys that it wants. */
 final class Selection {
     private static final String ANY = "*";
+
+    /** Topics of Nomad's for which there may be nothing to tell. Tools subscribe to them along with the others. */
+    private static final Pattern SILENT =
+            Pattern.compile("(?i)ACL(Token|Policy|Role|AuthMethod|BindingRule)|CSI(Volume|Plugin)|HostVolume|Operator");
 
     private final Map<Topic, Set<String>> keys = new EnumMap<>(Topic.class);
 
@@ -31,7 +36,7 @@ final class Selection {
         List<Topic> topics = Stream.of(Topic.values())
                 .filter(topic -> name.equals(ANY) || name.equalsIgnoreCase(topic.label))
                 .toList();
-        if (topics.isEmpty()) {
+        if (topics.isEmpty() && !SILENT.matcher(name).matches()) {
             String known = Stream.of(Topic.values()).map(topic -> topic.label).collect(Collectors.joining(", "));
             throw ApiException.badRequest("unknown topic \"%s\": expected * or one of %s".formatted(name, known));
         }

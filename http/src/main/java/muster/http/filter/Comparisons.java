@@ -33,16 +33,17 @@ final class Comparisons {
                 : value.has(literal) || (value.isArray() && hasElement.test(value));
     }
 
-    /** RE2's syntax, matched in time linear in the value. */
+    /** RE2's syntax, matched in time linear in the value. Throws {@link IllegalArgumentException} for any other. */
     static Predicate<JsonNode> matches(String expression) {
-        try {
-            Pattern pattern = BoundedRegex.compile(expression);
-            return value -> (value.isArray() ? value.valueStream() : Stream.of(value))
+        Pattern pattern = BoundedRegex.compile(expression);
+        return value -> {
+            if (value.isNumber() || value.isBoolean()) {
+                throw Filter.invalid("\"matches\" needs a field that is text");
+            }
+            return (value.isArray() ? value.valueStream() : Stream.of(value))
                     .anyMatch(text -> text.isTextual()
                             && pattern.matcher(text.textValue()).find());
-        } catch (IllegalArgumentException e) {
-            throw Filter.invalid(String.valueOf(e.getMessage()));
-        }
+        };
     }
 
     static boolean isEmpty(JsonNode value) {

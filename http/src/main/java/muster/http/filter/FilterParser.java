@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,12 +24,18 @@ final class FilterParser {
     private static final int DEEPEST_QUANTIFIERS = 4;
 
     private final List<Token> tokens;
+    private final List<Consumer<JsonNode>> demands = new ArrayList<>();
     private int at;
     private int depth;
     private int quantifiers;
 
     FilterParser(String text) {
         tokens = FilterLexer.tokens(text);
+    }
+
+    /** What the filter takes for granted of its subjects. Each throws if a specimen is otherwise. */
+    List<Consumer<JsonNode>> demands() {
+        return List.copyOf(demands);
     }
 
     Predicate<JsonNode> parse() {
@@ -41,7 +48,7 @@ final class FilterParser {
 
     private Predicate<JsonNode> alternatives() {
         if (++depth > DEEPEST_NESTING) {
-            throw Filter.invalid("it is nested deeper than %d levels".formatted(DEEPEST_NESTING));
+            throw located("it is nested deeper than %d levels".formatted(DEEPEST_NESTING));
         }
         List<Predicate<JsonNode>> terms = joined("or", this::conjunction);
         depth--;
@@ -83,7 +90,7 @@ final class FilterParser {
             String value = value();
             boolean negated = skip("not");
             expect("in");
-            return selector().where(Comparisons.contains(value), negated);
+            return where(selector(), Comparisons.contains(value), negated);
         }
         return comparison(selector());
     }
@@ -95,33 +102,54 @@ final class FilterParser {
     private Predicate<JsonNode> comparison(Selector selector) {
         if (peek(0).is("==") || peek(0).is("!=")) {
             boolean negated = tokens.get(at++).is("!=");
-            return selector.where(Comparisons.equalTo(value()), negated);
+            return where(selector, Comparisons.equalTo(value()), negated);
         }
         if (skip("is")) {
             boolean negated = skip("not");
             if (skip("nil")) {
-                return selector.where(JsonNode::isNull, negated);
+                return where(selector, JsonNode::isNull, negated);
             }
             expect("empty");
-            return selector.where(Comparisons::isEmpty, negated);
+            return where(selector, Comparisons::isEmpty, negated);
         }
         boolean negated = skip("not");
         if (skip("contains")) {
-            return selector.where(Comparisons.contains(value()), negated);
+            return where(selector, Comparisons.contains(value()), negated);
         }
         if (skip("matches")) {
-            return selector.where(Comparisons.matches(value()), negated);
+            return where(selector, pattern(), negated);
         }
         throw unexpected("==, !=, \"is\", \"in\", \"contains\" or \"matches\"");
+    }
+
+    private Predicate<JsonNode> pattern() {
+        int column = peek(0).offset() + 1;
+        try {
+            return Comparisons.matches(value());
+        } catch (IllegalArgumentException e) {
+            throw Filter.invalid("at column %d, %s".formatted(column, e.getMessage()));
+        }
+    }
+
+    private Predicate<JsonNode> where(Selector selector, Predicate<JsonNode> test, boolean negated) {
+        if (quantifiers == 0) {
+            demands.add(specimen -> {
+                var unused = test.test(selector.inSpecimen(specimen));
+            });
+        }
+        return subject -> test.test(selector.in(subject)) != negated;
     }
 
     /** {@code any TaskGroups as group { group.Count == 0 }}, or with {@code as key, value}. */
     private Predicate<JsonNode> quantified() {
         if (++quantifiers > DEEPEST_QUANTIFIERS) {
-            throw Filter.invalid("\"any\" and \"all\" nest at most %d deep".formatted(DEEPEST_QUANTIFIERS));
+            throw located("\"any\" and \"all\" nest at most %d deep".formatted(DEEPEST_QUANTIFIERS));
         }
         boolean all = tokens.get(at++).is("all");
         Selector collection = selector();
+        if (quantifiers == 1) {
+            demands.add(collection::inSpecimen);
+        }
         expect("as");
         String first = value();
         String second = skip(",") ? value() : null;
@@ -198,6 +226,10 @@ final class FilterParser {
         if (!skip(text)) {
             throw unexpected("\"" + text + "\"");
         }
+    }
+
+    private ApiException located(String problem) {
+        return Filter.invalid("at column %d, %s".formatted(peek(0).offset() + 1, problem));
     }
 
     private ApiException unexpected(String expected) {

@@ -67,4 +67,16 @@ class FilterTest {
     void nestingIsLimited() {
         assertThatThrownBy(() -> Filter.parse("(".repeat(10_000))).hasMessageContaining("nested deeper");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            ID == none and Groups.Nmae == x; "Groups.Nmae": did you mean "Name"
+            Groups.0.Count == many; compared with a number
+            Priority.Level == 1; no field "Priority.Level"
+            Priority matches "5"; needs a field that is text
+            any Grops as group { group.Count == 1 }; no field "Grops"
+            """)
+    void aSpecimenShowsMistakesThatNoSubjectWouldReach(String expression, String cause) {
+        assertThatThrownBy(() -> Filter.parse(expression).fitting(SUBJECT)).hasMessageContaining(cause);
+    }
 }

@@ -131,7 +131,10 @@ class FleetRoutesTest {
     void canariesArePromotedOnlyOnceHealthy() {
         VersionRef version = allocation.version();
         cluster.must(new DeploymentCommand.Start(
-                version, "d1", TreePMap.singleton("app", new GroupRollout(1, 1, false, false, false, Duration.ZERO))));
+                version,
+                "d1",
+                TreePMap.singleton("app", new GroupRollout(1, 1, false, false, false, Duration.ZERO)),
+                50));
         cluster.must(new AllocationCommand.ApplyPlan(
                 node,
                 List.of(new AllocationEvent.AllocationUpdated(

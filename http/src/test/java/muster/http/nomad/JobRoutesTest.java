@@ -73,7 +73,7 @@ class JobRoutesTest {
         api.register(invalid).isRefused(400, "2 errors", "999");
         api.put("/v1/jobs", "{}").isRefused(400, "Job must be specified");
         api.put("/v1/job/other", RunningApi.bodyOf(WEB)).isRefused(400, "other");
-        api.put("/v1/jobs", RunningApi.bodyOf(WEB).put("EvalPriority", 80)).isRefused(400, "EvalPriority");
+        api.put("/v1/jobs", RunningApi.bodyOf(WEB).put("EvalPriority", 800)).isRefused(400, "EvalPriority");
         api.put("/v1/jobs", RunningApi.bodyOf(WEB).put("EnforceIndex", "yes")).isRefused(400, "EnforceIndex");
         api.register(WEB.withNamespace("prod")).isRefused(400, "namespace \"prod\"");
         api.register(WEB.with(JobSpec::region, "east")).isRefused(400, "region \"east\"");

@@ -97,8 +97,13 @@ public sealed interface AllocationEvent extends Event<Node> {
             DesiredStatus status = preemptedBy == null ? DesiredStatus.STOP : DesiredStatus.EVICT;
             return old.status() != DesiredStatus.RUN
                     ? allocation
-                    : allocation.with(
-                            new Desire(status, description, old.transition(), old.followUpEvaluation(), preemptedBy));
+                    : allocation.with(new Desire(
+                            status,
+                            description,
+                            old.transition(),
+                            old.followUpEvaluation(),
+                            preemptedBy,
+                            old.noShutdownDelay()));
         }
 
         @Override
@@ -147,7 +152,12 @@ public sealed interface AllocationEvent extends Event<Node> {
         public Allocation amend(Allocation allocation) {
             Desire old = allocation.desire();
             return allocation.with(new Desire(
-                    old.status(), old.description(), transition, old.followUpEvaluation(), old.preemptedBy()));
+                    old.status(),
+                    old.description(),
+                    transition,
+                    old.followUpEvaluation(),
+                    old.preemptedBy(),
+                    old.noShutdownDelay()));
         }
 
         @Override
@@ -164,13 +174,39 @@ public sealed interface AllocationEvent extends Event<Node> {
         @Override
         public Allocation amend(Allocation allocation) {
             Desire old = allocation.desire();
-            return allocation.with(
-                    new Desire(old.status(), old.description(), old.transition(), evaluationId, old.preemptedBy()));
+            return allocation.with(new Desire(
+                    old.status(),
+                    old.description(),
+                    old.transition(),
+                    evaluationId,
+                    old.preemptedBy(),
+                    old.noShutdownDelay()));
         }
 
         @Override
         public String summary() {
             return "allocation %s waits for evaluation %s".formatted(Ids.brief(id), Ids.brief(evaluationId));
+        }
+    }
+
+    /** A user wants it to stop without its shutdown delays, once it does. */
+    @Variant(530)
+    record AllocationHurried(String id) implements Amendment {
+        @Override
+        public Allocation amend(Allocation allocation) {
+            Desire old = allocation.desire();
+            return allocation.with(new Desire(
+                    old.status(),
+                    old.description(),
+                    old.transition(),
+                    old.followUpEvaluation(),
+                    old.preemptedBy(),
+                    true));
+        }
+
+        @Override
+        public String summary() {
+            return "allocation %s to skip its shutdown delay".formatted(Ids.brief(id));
         }
     }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ordinal its place among the job's deployments, which the job assigns when it starts
  * @param activeSince when it started, or was last resumed or promoted
+ * @param evaluationPriority that of the evaluation that started it, which its own evaluations take over
  */
 public record Deployment(
         String id,
@@ -21,7 +22,8 @@ public record Deployment(
         DeploymentStatus status,
         String description,
         Instant activeSince,
-        SortedMap<String, GroupRollout> groups) {
+        SortedMap<String, GroupRollout> groups,
+        int evaluationPriority) {
 
     public JobId job() {
         return version.job();

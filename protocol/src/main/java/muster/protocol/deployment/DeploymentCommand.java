@@ -65,17 +65,20 @@ public sealed interface DeploymentCommand extends Command<Job> {
         return Decision.emit(new DeploymentEvent.DeploymentStatusChanged(id, status, description, now));
     }
 
-    private static Decision<Job> evaluated(Decision<Job> decision, Job job, String evaluationId) {
+    private static Decision<Job> evaluated(
+            Decision<Job> decision, Job job, Deployment deployment, String evaluationId) {
         JobVersion current = job.current();
         return current == null
                 ? decision
                 : decision.and(new EvaluationEvent.EvaluationCreated(
-                        Evaluation.pending(evaluationId, current, Trigger.DEPLOYMENT_WATCHER)));
+                        Evaluation.pending(evaluationId, current, Trigger.DEPLOYMENT_WATCHER)
+                                .prioritized(deployment.evaluationPriority())));
     }
 
     /** Starts the rollout of the job's current version, and cancels any other. */
     @Variant(300)
-    record Start(VersionRef version, String id, SortedMap<String, GroupRollout> groups) implements DeploymentCommand {
+    record Start(VersionRef version, String id, SortedMap<String, GroupRollout> groups, int evaluationPriority)
+            implements DeploymentCommand {
         @Override
         public JobId job() {
             return version.job();
@@ -97,8 +100,8 @@ public sealed interface DeploymentCommand extends Command<Job> {
                     : Decision.unchanged();
             int ordinal = latest == null ? 0 : latest.ordinal() + 1;
             String description = Deployment.describeRunning(groups.values());
-            return before.and(new DeploymentEvent.DeploymentStarted(
-                    new Deployment(id, version, ordinal, DeploymentStatus.RUNNING, description, now, groups)));
+            return before.and(new DeploymentEvent.DeploymentStarted(new Deployment(
+                    id, version, ordinal, DeploymentStatus.RUNNING, description, now, groups, evaluationPriority)));
         }
     }
 
@@ -132,12 +135,13 @@ public sealed interface DeploymentCommand extends Command<Job> {
             if (current == null
                     || !current.ref().equals(deployment.version())
                     || deployment.groups().values().stream().noneMatch(GroupRollout::autoRevert)) {
-                return evaluated(moveTo(DeploymentStatus.FAILED, id, description, now), state, evaluationId);
+                return evaluated(
+                        moveTo(DeploymentStatus.FAILED, id, description, now), state, deployment, evaluationId);
             }
             JobVersion stable = state.stableBefore(current.number());
             if (stable == null || stable.spec().equals(current.spec())) {
                 String why = description + " - no other stable job version to auto revert to";
-                return evaluated(moveTo(DeploymentStatus.FAILED, id, why, now), state, evaluationId);
+                return evaluated(moveTo(DeploymentStatus.FAILED, id, why, now), state, deployment, evaluationId);
             }
             String why = description + " - rolling back to job version " + stable.number();
             Decision<Job> decision = moveTo(DeploymentStatus.FAILED, id, why, now);
@@ -160,7 +164,7 @@ public sealed interface DeploymentCommand extends Command<Job> {
                 return moveTo(DeploymentStatus.PAUSED, id, "Deployment is paused", now);
             }
             String description = Deployment.describeRunning(deployment.groups().values());
-            return evaluated(moveTo(DeploymentStatus.RUNNING, id, description, now), state, evaluationId);
+            return evaluated(moveTo(DeploymentStatus.RUNNING, id, description, now), state, deployment, evaluationId);
         }
     }
 
@@ -188,6 +192,7 @@ public sealed interface DeploymentCommand extends Command<Job> {
                     : evaluated(
                             Decision.emit(new DeploymentEvent.DeploymentPromoted(id, promoted, now)),
                             state,
+                            deployment,
                             evaluationId);
         }
     }

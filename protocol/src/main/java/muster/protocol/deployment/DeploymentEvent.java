@@ -64,7 +64,15 @@ public sealed interface DeploymentEvent extends Event<Job> {
         public Job evolve(@Nullable Job state) {
             return change(state, id, old -> {
                 Instant since = status == DeploymentStatus.RUNNING ? at : old.activeSince();
-                return new Deployment(id, old.version(), old.ordinal(), status, description, since, old.groups());
+                return new Deployment(
+                        id,
+                        old.version(),
+                        old.ordinal(),
+                        status,
+                        description,
+                        since,
+                        old.groups(),
+                        old.evaluationPriority());
             });
         }
 
@@ -86,7 +94,8 @@ public sealed interface DeploymentEvent extends Event<Job> {
                 String description = old.status() == DeploymentStatus.RUNNING
                         ? Deployment.describeRunning(all.values())
                         : old.description();
-                return new Deployment(id, old.version(), old.ordinal(), old.status(), description, at, all);
+                return new Deployment(
+                        id, old.version(), old.ordinal(), old.status(), description, at, all, old.evaluationPriority());
             });
         }
 

@@ -61,6 +61,11 @@ public record Evaluation(
         return new Evaluation(id, job, type, priority, trigger, node, previous, waitUntil, result);
     }
 
+    /** With 0 it keeps the priority that it has. */
+    public Evaluation prioritized(int wanted) {
+        return wanted == 0 ? this : new Evaluation(id, job, type, wanted, trigger, nodeId, previous, waitUntil, result);
+    }
+
     Evaluation withResult(EvaluationResult changed) {
         return new Evaluation(id, job, type, priority, trigger, nodeId, previous, waitUntil, changed);
     }

@@ -17,7 +17,8 @@ public enum Trigger {
     JOB_SCALING,
     FAILED_FOLLOW_UP,
     MAX_DISCONNECT_TIMEOUT,
-    RECONNECT;
+    RECONNECT,
+    ALLOC_RESCHEDULE;
 
     /** As Nomad spells it. */
     public String label() {

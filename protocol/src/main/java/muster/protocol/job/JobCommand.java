@@ -61,6 +61,8 @@ public sealed interface JobCommand extends Command<Job> {
      *
      * @param expectedIndex the index that the job's specification must have, 0 meaning that it must not exist
      * @param preserveCounts whether groups that exist keep their counts
+     * @param preserveResources whether tasks that exist keep their resources
+     * @param evaluationPriority 0 for the job's own
      */
     @Variant(100)
     record Register(
@@ -70,11 +72,14 @@ public sealed interface JobCommand extends Command<Job> {
             @Nullable Long expectedIndex,
             boolean preserveCounts,
             int versionsKept,
-            String evaluationId)
+            String evaluationId,
+            boolean preserveResources,
+            int evaluationPriority)
             implements JobCommand {
 
         public static Register of(JobSpec spec, String evaluationId) {
-            return new Register(spec, null, false, null, false, Versioning.DEFAULT_VERSIONS_KEPT, evaluationId);
+            return new Register(
+                    spec, null, false, null, false, Versioning.DEFAULT_VERSIONS_KEPT, evaluationId, false, 0);
         }
 
         @Override
@@ -84,11 +89,13 @@ public sealed interface JobCommand extends Command<Job> {
 
         @Override
         public Decision<Job> decide(@Nullable Job state, Circumstances circumstances) {
+            return Versioning.prioritized(register(state, circumstances), evaluationPriority);
+        }
+
+        private Decision<Job> register(@Nullable Job state, Circumstances circumstances) {
             Row row = Table.JOB_SPEC.row(job());
             if (!circumstances.satisfies(row, expectedIndex)) {
-                long index = circumstances.modifyIndex(row);
-                return Decision.refuse(
-                        CONFLICT, "Enforcing job modify index %d: %s".formatted(expectedIndex, conflict(index)));
+                return outdated(expectedIndex, circumstances.modifyIndex(row));
             }
             Job job = Job.orEmpty(state, job());
             JobVersion current = job.current();
@@ -102,7 +109,8 @@ public sealed interface JobCommand extends Command<Job> {
             if (forbidden != null) {
                 return Decision.refuse(INVALID, forbidden);
             }
-            JobSpec wanted = preserveCounts ? withCountsOf(current.spec()) : spec;
+            JobSpec counted = preserveCounts ? spec.withCountsOf(current.spec()) : spec;
+            JobSpec wanted = preserveResources ? counted.withResourcesOf(current.spec()) : counted;
             boolean sameSpec = wanted.equals(current.spec());
             if (sameSpec && stopped == current.stopped()) {
                 return Versioning.evaluated(Decision.unchanged(), current, evaluationId, Trigger.JOB_REGISTER);
@@ -110,15 +118,6 @@ public sealed interface JobCommand extends Command<Job> {
             JobSource text = source == null && sameSpec ? current.source() : source;
             JobVersion next = current.successor(wanted, text, stopped, now);
             return Versioning.add(job, next, versionsKept, evaluationId, Trigger.JOB_REGISTER);
-        }
-
-        private static String conflict(long index) {
-            if (index == 0) {
-                return "job does not exist";
-            }
-            return index == Circumstances.JUST_CHANGED
-                    ? "job was changed by another request just now"
-                    : "job exists with conflicting job modify index: " + index;
         }
 
         private @Nullable String forbiddenChange(JobVersion current) {
@@ -133,16 +132,6 @@ public sealed interface JobCommand extends Command<Job> {
                 return "a job cannot gain or lose its parameterized block: purge the job first";
             }
             return null;
-        }
-
-        private JobSpec withCountsOf(JobSpec old) {
-            JobSpec counted = spec;
-            for (GroupSpec group : old.groups()) {
-                if (spec.group(group.name()) != null) {
-                    counted = counted.withGroupCount(group.name(), group.count());
-                }
-            }
-            return counted;
         }
     }
 
@@ -167,9 +156,17 @@ public sealed interface JobCommand extends Command<Job> {
         }
     }
 
-    /** Stopping a job that does not exist changes nothing. */
+    /**
+     * Stopping a job that does not exist changes nothing.
+     *
+     * @param evaluationPriority 0 for the job's own
+     */
     @Variant(102)
-    record Stop(JobId job, boolean purge, String evaluationId) implements JobCommand {
+    record Stop(JobId job, boolean purge, String evaluationId, int evaluationPriority) implements JobCommand {
+        public Stop(JobId job, boolean purge, String evaluationId) {
+            this(job, purge, evaluationId, 0);
+        }
+
         @Override
         public Decision<Job> decide(@Nullable Job state, Circumstances circumstances) {
             JobVersion current = state == null ? null : state.current();
@@ -183,7 +180,8 @@ public sealed interface JobCommand extends Command<Job> {
                 List<Integer> dropped = Versioning.dropped(state, Versioning.keptSoFar(state));
                 decision = Decision.emit(new JobEvent.JobStopped(circumstances.now(), dropped));
             }
-            return Versioning.evaluated(decision, current, evaluationId, Trigger.JOB_DEREGISTER);
+            return Versioning.prioritized(
+                    Versioning.evaluated(decision, current, evaluationId, Trigger.JOB_DEREGISTER), evaluationPriority);
         }
     }
 
@@ -207,9 +205,22 @@ public sealed interface JobCommand extends Command<Job> {
         }
     }
 
-    /** The caller checks the count against the group's scaling policy. */
+    /**
+     * Sets a group's count, which the caller has checked against its scaling policy.
+     *
+     * @param count null for a remark, which changes nothing
+     * @param meta a JSON object that only its sender understands, or empty
+     */
     @Variant(104)
-    record Scale(JobId job, String group, @Nullable Integer count, String message, boolean error, String evaluationId)
+    record Scale(
+            JobId job,
+            String group,
+            @Nullable Integer count,
+            String message,
+            boolean error,
+            String evaluationId,
+            String meta,
+            @Nullable Long expectedIndex)
             implements OnExisting {
         @Override
         public Decision<Job> decide(Job state, JobVersion current, Circumstances circumstances) {
@@ -219,9 +230,18 @@ public sealed interface JobCommand extends Command<Job> {
             }
             Instant now = circumstances.now();
             JobEvent noted = new JobEvent.JobScaled(new ScalingRecord(
-                    group, now, scaled.count(), count, message, error, count == null ? null : evaluationId));
+                    group, now, scaled.count(), count, message, error, count == null ? null : evaluationId, meta));
             if (count == null) {
                 return Decision.emit(noted);
+            }
+            Row row = Table.JOB_SPEC.row(job);
+            if (!circumstances.satisfies(row, expectedIndex)) {
+                return outdated(expectedIndex, circumstances.modifyIndex(row));
+            }
+            Deployment latest = state.latestDeployment();
+            if (latest != null && latest.status().isActive() && latest.version().equals(current.ref())) {
+                // A new version would cancel the rollout. Autoscalers know this refusal by its text.
+                return Decision.refuse(INVALID, "job scaling blocked due to active deployment");
             }
             if (count == scaled.count()) {
                 return Versioning.evaluated(Decision.emit(noted), current, evaluationId, Trigger.JOB_SCALING);
@@ -327,6 +347,16 @@ public sealed interface JobCommand extends Command<Job> {
             }
             return Decision.emit(events);
         }
+    }
+
+    /** Nomad's command line knows this refusal by its first words. */
+    private static Decision<Job> outdated(@Nullable Long expectedIndex, long index) {
+        String conflict = index == 0
+                ? "job does not exist"
+                : index == Circumstances.JUST_CHANGED
+                        ? "job was changed by another request just now"
+                        : "job exists with conflicting job modify index: " + index;
+        return Decision.refuse(CONFLICT, "Enforcing job modify index %d: %s".formatted(expectedIndex, conflict));
     }
 
     private static @Nullable JobVersion tagged(Job job, String name) {

@@ -3,7 +3,11 @@ package muster.protocol.job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One request to scale a group. One without a count is only a remark. */
+/**
+ * One request to scale a group. One without a count is only a remark.
+ *
+ * @param meta a JSON object that only its sender understands, or empty
+ */
 public record ScalingRecord(
         String group,
         Instant time,
@@ -11,4 +15,5 @@ public record ScalingRecord(
         @Nullable Integer count,
         String message,
         boolean error,
-        @Nullable String evaluationId) {}
+        @Nullable String evaluationId,
+        String meta) {}

@@ -36,6 +36,20 @@ public final class Versioning {
                 : decision.and(new EvaluationEvent.EvaluationCreated(Evaluation.pending(evaluationId, version, why)));
     }
 
+    /** The decision, with this priority for the evaluation that it creates. 0 stands for the job's own. */
+    static Decision<Job> prioritized(Decision<Job> decision, int priority) {
+        return priority == 0
+                ? decision
+                : new Decision<>(
+                        decision.events().stream()
+                                .map(event -> event instanceof EvaluationEvent.EvaluationCreated created
+                                        ? new EvaluationEvent.EvaluationCreated(
+                                                created.evaluation().prioritized(priority))
+                                        : event)
+                                .toList(),
+                        decision.refusal());
+    }
+
     /** For changes that come without a limit of their own: the history does not grow past its length or the default. */
     static int keptSoFar(Job job) {
         long untagged = job.versions().values().stream()

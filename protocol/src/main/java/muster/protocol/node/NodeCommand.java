@@ -105,12 +105,13 @@ public sealed interface NodeCommand extends Command<Node> {
     }
 
     @Variant(404)
-    record EndDrain(String nodeId, boolean complete, boolean markEligible) implements OnExisting {
+    record EndDrain(String nodeId, boolean complete, boolean markEligible, SortedMap<String, String> meta)
+            implements OnExisting {
         @Override
         public Decision<Node> decide(Node node, Instant now) {
             Decision<Node> ended = node.maintenance().drain() == null
                     ? Decision.unchanged()
-                    : Decision.emit(new NodeEvent.NodeDrainEnded(complete, now));
+                    : Decision.emit(new NodeEvent.NodeDrainEnded(complete, now, meta));
             return markEligible && !node.maintenance().eligible()
                     ? ended.and(new NodeEvent.NodeEligibilityChanged(true, now))
                     : ended;

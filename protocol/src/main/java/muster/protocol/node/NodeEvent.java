@@ -95,13 +95,14 @@ public sealed interface NodeEvent extends Event<Node> {
     }
 
     @Variant(404)
-    record NodeDrainEnded(boolean complete, Instant at) implements NodeEvent {
+    record NodeDrainEnded(boolean complete, Instant at, SortedMap<String, String> meta) implements NodeEvent {
         @Override
         public Node evolve(@Nullable Node state) {
             Node node = requireNonNull(state);
             DrainRecord started = requireNonNull(node.maintenance().lastDrain());
             DrainRecord.Status status = complete ? DrainRecord.Status.COMPLETE : DrainRecord.Status.CANCELED;
-            DrainRecord ended = new DrainRecord(status, started.startedAt(), at, started.meta());
+            DrainRecord ended =
+                    new DrainRecord(status, started.startedAt(), at, meta.isEmpty() ? started.meta() : meta);
             return node.withMaintenance(new Maintenance(node.maintenance().eligible(), null, ended))
                     .noting(at, "Drain", "Node " + summary());
         }

@@ -3,6 +3,7 @@ package muster.protocol.spec;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import muster.protocol.spec.field.Also;
 import muster.protocol.spec.field.Copyable;
@@ -75,6 +76,37 @@ public record JobSpec(
 
     public JobSpec withGroupCount(String group, int count) {
         return withGroup(group, found -> found.with(GroupSpec::count, count));
+    }
+
+    /** Each group that the other job has too takes its count from there. */
+    public JobSpec withCountsOf(JobSpec other) {
+        return adopting(other, (group, theirs) -> group.with(GroupSpec::count, theirs.count()));
+    }
+
+    /** Each task that the other job has too takes its resources from there. */
+    public JobSpec withResourcesOf(JobSpec other) {
+        return adopting(
+                other,
+                (group, theirs) -> group.with(
+                        GroupSpec::tasks,
+                        group.tasks().stream()
+                                .map(task -> theirs.tasks().stream()
+                                        .filter(twin -> twin.name().equals(task.name()))
+                                        .findFirst()
+                                        .map(twin -> task.with(TaskSpec::resources, twin.resources()))
+                                        .orElse(task))
+                                .toList()));
+    }
+
+    private JobSpec adopting(JobSpec other, BinaryOperator<GroupSpec> merge) {
+        return with(
+                JobSpec::groups,
+                groups.stream()
+                        .map(group -> {
+                            GroupSpec theirs = other.group(group.name());
+                            return theirs == null ? group : merge.apply(group, theirs);
+                        })
+                        .toList());
     }
 
     /**

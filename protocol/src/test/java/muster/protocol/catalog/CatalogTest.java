@@ -182,7 +182,8 @@ class CatalogTest {
         cluster.must(new DeploymentCommand.Start(
                 version.ref(),
                 "rollout",
-                TreePMap.singleton(SampleJobs.GROUP, new GroupRollout(1, 1, false, false, false, Duration.ZERO))));
+                TreePMap.singleton(SampleJobs.GROUP, new GroupRollout(1, 1, false, false, false, Duration.ZERO)),
+                50));
         Allocation plain = SampleNodes.allocation(cluster.newId(), version, nodeId, 0);
         Allocation canary = new Allocation(
                 plain.id(),

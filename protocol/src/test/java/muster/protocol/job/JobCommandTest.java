@@ -29,7 +29,7 @@ class JobCommandTest {
     }
 
     private Outcome registerExpecting(long index, JobSpec spec) {
-        return cluster.run(new JobCommand.Register(spec, null, false, index, false, 6, cluster.newId()));
+        return cluster.run(new JobCommand.Register(spec, null, false, index, false, 6, cluster.newId(), false, 0));
     }
 
     @Test

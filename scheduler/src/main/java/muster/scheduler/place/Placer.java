@@ -135,7 +135,7 @@ public final class Placer {
         chosen.victims().forEach(victim -> evict(victim, room, id, request));
         int scoresKept = Math.min(found.ranking().size(), needs.requests().size() <= SMALL_PLAN ? SCORES_KEPT : 1);
         Placement placement = new Placement(
-                room.claim(demand, random),
+                room.claim(demand, state.settings().scheduler().memoryOversubscription(), random),
                 found.tally().metrics(found.available(), 0, found.ranking().subList(0, scoresKept)),
                 previous == null ? null : previous.id(),
                 succession.reschedules(),

@@ -76,13 +76,13 @@ final class Room {
     }
 
     /** Takes a demand that fits. */
-    Claim claim(Demand demand, RandomGenerator random) {
+    Claim claim(Demand demand, boolean oversubscribed, RandomGenerator random) {
         List<PortClaim> ports = new ArrayList<>();
         demand.staticPorts().forEach(port -> ports.add(claim(port, port.value())));
         demand.dynamicPorts().forEach(port -> ports.add(claim(port, pickPort(random))));
         Capacity taken = demand.on(info());
         free = free.minus(taken);
-        return new Claim(taken, List.copyOf(ports));
+        return new Claim(taken, List.copyOf(ports), oversubscribed);
     }
 
     private PortClaim claim(Port port, int number) {

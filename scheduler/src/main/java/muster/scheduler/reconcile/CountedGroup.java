@@ -74,7 +74,7 @@ final class CountedGroup {
 
     /** Returns whether the rollout is complete. */
     private boolean roll(List<Slot> slots, GroupWork.Outdated outdated, Gate gate) {
-        for (Allocation old : GroupWork.firstToReplace(outdated.destructive(), work.allowance(slots, outdated, gate))) {
+        for (Allocation old : GroupWork.firstToReplace(outdated.destructive(), work.allowance(slots, gate))) {
             work.request(old.index(), Succession.stopping(old, StopReason.UPDATED), gate, false, null);
         }
         return slots.stream().allMatch(work::isHealthy);

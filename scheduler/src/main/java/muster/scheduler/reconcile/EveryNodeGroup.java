@@ -66,7 +66,8 @@ final class EveryNodeGroup {
 
     /** A node has no room for two, so here {@code canary} is the percentage of nodes that are updated first. */
     private int canariesFor(GroupWork.Outdated outdated) {
-        return Math.min(outdated.destructive().size(), (int) Math.ceil(slots.size() * work.canarySetting() / 100.0));
+        return Math.min(work.maxParallelSetting(), (int)
+                Math.ceil(outdated.destructive().size() * work.canarySetting() / 100.0));
     }
 
     private void roll(List<Slot> all, GroupWork.Outdated outdated, Gate gate) {
@@ -77,7 +78,7 @@ final class EveryNodeGroup {
                         || (onTrial ? canaries.contains(slot) : slot.lastOccupant(work.situation) != null))
                 .toList();
 
-        int allowance = work.allowance(counted, outdated, gate);
+        int allowance = work.allowance(counted, gate);
         int missing = onTrial
                 ? Math.max(0, gate.canaries() - canaries.size())
                 : outdated.destructive().size();

@@ -39,6 +39,11 @@ final class GroupWork {
         return rollout.gate(wanted.spec().type(), group, total, canaries);
     }
 
+    int maxParallelSetting() {
+        UpdateStrategy update = group.update();
+        return update == null ? 0 : update.maxParallel();
+    }
+
     int canarySetting() {
         UpdateStrategy update = group.update();
         return update == null ? 0 : update.canary();
@@ -85,14 +90,14 @@ final class GroupWork {
     }
 
     /** How many more holders may be replaced now. Every slot that is empty or on trial takes up the allowance. */
-    int allowance(List<Slot> slots, Outdated outdated, Gate gate) {
+    int allowance(List<Slot> slots, Gate gate) {
         if (gate.halted()) {
             return 0;
         }
         if (gate.deploymentId() == null) {
             return Integer.MAX_VALUE;
         }
-        int unavailable = gate.holding() ? 0 : outdated.inPlace().size();
+        int unavailable = 0;
         for (Slot slot : slots) {
             Allocation holder = slot.holder();
             Health health = holder == null ? null : holder.health();

@@ -41,7 +41,7 @@ public final class Rollout {
         if (update == null || update.maxParallel() == 0 || type.runsToCompletion()) {
             return Gate.OPEN;
         }
-        if (existing == null && total > 0) {
+        if (existing == null && group.count() > 0) {
             starting.put(
                     group.name(),
                     new GroupRollout(

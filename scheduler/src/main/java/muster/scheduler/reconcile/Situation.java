@@ -13,6 +13,7 @@ import muster.protocol.node.NodeStatus;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
+import muster.protocol.spec.policy.ReschedulePolicy;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +47,31 @@ public record Situation(ClusterState state, @Nullable Evaluation evaluation, Ins
         return Comparator.comparingLong(allocation -> stampOf(allocation).createIndex());
     }
 
+    /** When a stand-in is due for an allocation whose node is disconnected, or null if it gets none. */
+    @Nullable
+    Instant standInTime(Allocation allocation) {
+        GroupSpec group = groupOf(allocation);
+        ReschedulePolicy policy = group.reschedulePolicy();
+        if (policy == null || (group.disconnect() != null && !group.disconnect().replace())) {
+            return null;
+        }
+        Backoff backoff = new Backoff(
+                policy, allocation.placement().reschedules(), nodeOf(allocation).statusSince());
+        return backoff.allowsAnother() ? backoff.failedAt().plus(backoff.delay()) : null;
+    }
+
+    /** Like {@link #reached}, for a time to which another part of the plan already sees. */
+    boolean hasCome(Instant time, Allocation allocation, Trigger trigger) {
+        return reached(time, allocation, trigger, new Needs());
+    }
+
     /** Whether the time has come. If not, sees to it that an evaluation follows when it has. */
     boolean reached(Instant time, Allocation allocation, Trigger trigger, Needs needs) {
         String followUpId = allocation.desire().followUpEvaluation();
         Evaluation followUp = followUpId == null ? null : state.evaluation(followUpId);
         Instant promised = followUp == null || followUp.trigger() != trigger ? null : followUp.waitUntil();
         // An allocation fails once, but its node may fall silent again, which outdates the earlier follow-up.
-        if (followUp != null && promised != null && (trigger == Trigger.ALLOC_FAILURE || !promised.isBefore(time))) {
+        if (followUp != null && promised != null && (trigger == Trigger.ALLOC_RESCHEDULE || !promised.isBefore(time))) {
             // The leader, which released this evaluation, may have a clock ahead of ours.
             if (!now.isBefore(promised)
                     || (evaluation != null && evaluation.id().equals(followUpId))) {

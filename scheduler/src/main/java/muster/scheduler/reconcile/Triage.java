@@ -1,5 +1,6 @@
 package muster.scheduler.reconcile;
 
+import java.time.Instant;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.allocation.ClientStatus;
@@ -48,15 +49,18 @@ record Triage(Situation situation, Needs needs) {
         if (disconnect == null || !allocation.isLive() || allocation.desire().transition() != Transition.NONE) {
             return false;
         }
-        if (!disconnect.replace()) {
-            return true;
+        if (disconnect.lostAfter().isZero()) {
+            return !disconnect.replace();
         }
-        return node.status() == NodeStatus.DISCONNECTED
-                && allocation.clientStatus() != ClientStatus.PENDING
-                && !situation.reached(
-                        node.statusSince().plus(disconnect.lostAfter()),
-                        allocation,
-                        Trigger.MAX_DISCONNECT_TIMEOUT,
-                        needs);
+        if (node.status() != NodeStatus.DISCONNECTED || allocation.clientStatus() == ClientStatus.PENDING) {
+            return false;
+        }
+        // An allocation has one follow-up at a time, so the earlier of the two is waited for first.
+        Instant lostAt = node.statusSince().plus(disconnect.lostAfter());
+        Instant standInAt = situation.standInTime(allocation);
+        return (standInAt != null
+                        && standInAt.isBefore(lostAt)
+                        && !situation.reached(standInAt, allocation, Trigger.NODE_UPDATE, needs))
+                || !situation.reached(lostAt, allocation, Trigger.MAX_DISCONNECT_TIMEOUT, needs);
     }
 }

@@ -33,7 +33,8 @@ record Vacancies(Situation situation, JobVersion wanted, Gate gate, Needs needs)
             return Succession.NONE;
         }
         if (last.isLive()) {
-            return wanted.spec().type().runsOnEveryNode() ? null : Succession.after(last);
+            Instant due = situation.standInTime(last);
+            return due != null && situation.hasCome(due, last, Trigger.NODE_UPDATE) ? Succession.after(last) : null;
         }
         if (last.desire().status() != DesiredStatus.RUN) {
             return afterStop(last);
@@ -107,7 +108,7 @@ record Vacancies(Situation situation, JobVersion wanted, Gate gate, Needs needs)
         Backoff backoff = backoff(failed);
         boolean due = backoff != null
                 && backoff.allowsAnother()
-                && situation.reached(backoff.failedAt().plus(backoff.delay()), failed, Trigger.ALLOC_FAILURE, needs);
+                && situation.reached(backoff.failedAt().plus(backoff.delay()), failed, Trigger.ALLOC_RESCHEDULE, needs);
         return due ? rescheduling(failed) : null;
     }
 

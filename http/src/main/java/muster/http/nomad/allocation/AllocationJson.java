@@ -15,7 +15,6 @@ import muster.protocol.allocation.Desire;
 import muster.protocol.allocation.Health;
 import muster.protocol.allocation.Placement;
 import muster.protocol.allocation.RescheduleAttempt;
-import muster.protocol.allocation.Transition;
 import muster.protocol.deployment.Deployment;
 import muster.protocol.deployment.GroupRollout;
 import muster.protocol.job.JobVersion;
@@ -84,20 +83,20 @@ public final class AllocationJson {
                 .put("NextAllocation", orEmpty(state.nextAllocation(allocation.id())))
                 .put("PreemptedByAllocation", orEmpty(desire.preemptedBy()));
         json.set("PreemptedAllocations", Json.textsOrNull(allocation.placement().preempted()));
-        json.set("DesiredTransition", transition(desire.transition()));
+        json.set("DesiredTransition", transition(desire));
         json.set("DeploymentStatus", deploymentStatus(state, allocation, stamp));
         json.set("RescheduleTracker", reschedules(allocation.placement().reschedules()));
         return json.set("TaskStates", Json.mapOrNull(allocation.report().tasks(), TaskStateJson::write));
     }
 
-    private static ObjectNode transition(Transition transition) {
+    private static ObjectNode transition(Desire desire) {
         ObjectNode json = Json.object()
                 .putNull("Migrate")
                 .putNull("Reschedule")
                 .putNull("ForceReschedule")
-                .putNull("NoShutdownDelay")
+                .put("NoShutdownDelay", desire.noShutdownDelay() ? Boolean.TRUE : null)
                 .putNull("MigrateDisablePlacement");
-        return switch (transition) {
+        return switch (desire.transition()) {
             case NONE -> json;
             case MIGRATE, REPLACE -> json.put("Migrate", true);
             case FORCE_RESCHEDULE -> json.put("ForceReschedule", true);

@@ -52,7 +52,7 @@ public final class AllocationRoutes {
                         "/v1/deployment/allocations/{id}",
                         (request, listing) -> new AllocationQueries.OfDeployment(request.path("id"), listing)),
                 Route.put("/v1/allocation/{id}/stop", request -> stop(writes, request))
-                        .taking("reschedule"));
+                        .taking("reschedule", "no_shutdown_delay"));
     }
 
     /** The scheduler always replaces what is stopped, which is what {@code reschedule} asks for. */
@@ -60,9 +60,12 @@ public final class AllocationRoutes {
         return writes.freshView(request).thenCompose(state -> {
             Allocation allocation = ApiException.found(state.allocation(request.path("id")), "alloc");
             AllocationEvent mark = new AllocationEvent.AllocationMarked(allocation.id(), Transition.REPLACE);
+            List<AllocationEvent> steps = request.parameters().flag("no_shutdown_delay")
+                    ? List.of(new AllocationEvent.AllocationHurried(allocation.id()), mark)
+                    : List.of(mark);
             JobVersion job = requireNonNullElse(state.currentVersion(allocation.job()), state.versionOf(allocation));
             Evaluation evaluation = Evaluation.pending(Ids.random(), job, Trigger.ALLOC_STOP);
-            return writes.submit(request, new AllocationCommand.ApplyPlan(allocation.nodeId(), List.of(mark)))
+            return writes.submit(request, new AllocationCommand.ApplyPlan(allocation.nodeId(), steps))
                     .thenCompose(marked ->
                             writes.submit(request, new EvaluationCommand.Evaluate(evaluation, false), marked.reached()))
                     .thenApply(outcome -> Writes.reply(outcome.reached(), writes.evaluated(evaluation.id())));

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import muster.http.json.Json;
 import muster.protocol.evaluation.PlacementMetrics;
+import muster.protocol.evaluation.PlanPreview;
 
 /** What the scheduler saw when it placed an allocation, or failed to. */
 public final class PlacementJson {
@@ -41,5 +42,24 @@ public final class PlacementJson {
 
     public static JsonNode counts(Map<String, Integer> counts) {
         return Json.mapOrNull(counts, IntNode::valueOf);
+    }
+
+    /** What a plan does to each group. */
+    public static ObjectNode annotations(Map<String, PlanPreview.GroupChanges> groups) {
+        return Json.object()
+                .putNull("PreemptedAllocs")
+                .set("DesiredTGUpdates", Json.object(groups, PlacementJson::updates));
+    }
+
+    private static ObjectNode updates(PlanPreview.GroupChanges changes) {
+        return Json.object()
+                .put("Place", changes.place())
+                .put("Stop", changes.stop())
+                .put("Migrate", changes.migrate())
+                .put("InPlaceUpdate", changes.inPlace())
+                .put("DestructiveUpdate", changes.destructive())
+                .put("Canary", changes.canary())
+                .put("Ignore", changes.ignore())
+                .put("Preemptions", changes.preemptions());
     }
 }

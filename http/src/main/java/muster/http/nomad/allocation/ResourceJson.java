@@ -39,7 +39,7 @@ final class ResourceJson {
             held.putObject("Cpu").put("CpuShares", task.resources().cpu()).putNull("ReservedCores");
             held.putObject("Memory")
                     .put("MemoryMB", task.resources().memoryMb())
-                    .put("MemoryMaxMB", task.resources().memoryMaxMb());
+                    .put("MemoryMaxMB", claim.memoryMaxMb(task.resources()));
             lifecycles.set(
                     task.name(),
                     Json.orNull(
@@ -58,8 +58,7 @@ final class ResourceJson {
     void addOlderForms(ObjectNode allocation) {
         Capacity total = claim.resources();
         long mostMemory = tasks.stream()
-                .mapToLong(task ->
-                        Math.max(task.resources().memoryMb(), task.resources().memoryMaxMb()))
+                .mapToLong(task -> Math.max(task.resources().memoryMb(), claim.memoryMaxMb(task.resources())))
                 .sum();
         allocation.set("Resources", older(total, mostMemory).set("Networks", networks()));
         allocation.set(
@@ -69,7 +68,7 @@ final class ResourceJson {
             Resources asked = task.resources();
             byTask.set(
                     task.name(),
-                    older(new Capacity(asked.cpu(), asked.memoryMb(), 0), asked.memoryMaxMb())
+                    older(new Capacity(asked.cpu(), asked.memoryMb(), 0), claim.memoryMaxMb(asked))
                             .put("Cores", asked.cores()));
         }
     }

@@ -55,7 +55,7 @@ public final class OperatorRoutes {
     /** Unlike a variable's, a failed check-and-set is a 200 here. */
     private static CompletionStage<Reply> configure(Writes writes, Request request) {
         Fields body = request.json();
-        body.refuse("MemoryOversubscriptionEnabled", "no driver limits a task's memory");
+
         Fields preemption = body.objectOrEmpty("PreemptionConfig");
         SchedulerSettings settings = new SchedulerSettings(
                 algorithm(body.text("SchedulerAlgorithm")),
@@ -64,7 +64,7 @@ public final class OperatorRoutes {
                         preemption.flag("BatchSchedulerEnabled"),
                         preemption.flag("SystemSchedulerEnabled"),
                         preemption.flag("SysBatchSchedulerEnabled")),
-                /* memoryOversubscription= */ false,
+                body.flag("MemoryOversubscriptionEnabled"),
                 body.flag("RejectJobRegistration"),
                 body.flag("PauseEvalBroker"));
         return writes.attempt(

@@ -8,7 +8,6 @@ import muster.http.nomad.Stamps;
 import muster.protocol.deployment.Deployment;
 import muster.protocol.deployment.GroupRollout;
 import muster.protocol.deployment.RolloutProgress;
-import muster.protocol.job.JobVersion;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
 
@@ -19,7 +18,7 @@ public final class DeploymentJson {
     public static ObjectNode write(ClusterState state, Deployment deployment) {
         long specIndex =
                 requireNonNull(state.jobs().deployments().get(deployment.id())).jobModifyIndex();
-        JobVersion version = state.version(deployment.version());
+
         long jobCreated = state.stamp(Table.JOB.row(deployment.job())).createIndex();
         ObjectNode json = Stamps.indexesAndTimes(state.stamp(Table.DEPLOYMENT.row(deployment.id())))
                 .put("ID", deployment.id())
@@ -29,7 +28,7 @@ public final class DeploymentJson {
                 .put("JobCreateIndex", jobCreated <= specIndex ? jobCreated : 0)
                 .put("JobModifyIndex", specIndex)
                 .put("JobSpecModifyIndex", specIndex)
-                .put("EvalPriority", version == null ? 0 : version.spec().priority())
+                .put("EvalPriority", deployment.evaluationPriority())
                 .put("IsMultiregion", false)
                 .put("Status", deployment.status().label())
                 .put("StatusDescription", deployment.description());

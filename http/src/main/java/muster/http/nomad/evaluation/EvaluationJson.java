@@ -50,6 +50,7 @@ public final class EvaluationJson {
                 .put("PreviousEval", requireNonNullElse(evaluation.previous(), ""))
                 .put("NextEval", requireNonNullElse(result.next(), ""))
                 .put("BlockedEval", requireNonNullElse(result.blocked(), ""));
+        json.set("PlanAnnotations", result.changes().isEmpty() ? null : PlacementJson.annotations(result.changes()));
         json.set("QueuedAllocations", PlacementJson.counts(result.queued()));
         return json.set(
                 "FailedTGAllocs", Json.mapOrNull(result.failures(), failure -> PlacementJson.metrics(failure, pool)));

@@ -14,6 +14,7 @@ import muster.http.edge.Route;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
+import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
@@ -29,8 +30,9 @@ import muster.protocol.view.ClusterState;
 public final class EvaluationQueries {
     private EvaluationQueries() {}
 
-    public static List<Route> routes(Reads reads) {
+    public static List<Route> routes(Reads reads, Writes writes) {
         return List.of(
+                new EvaluationRemoval(writes).route(),
                 reads.list("/v1/evaluations", EvaluationQueries::all).taking("job", "status"),
                 reads.route(
                                 "/v1/evaluations/count",

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import muster.http.edge.ApiException;
+import muster.http.edge.Parameters;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.json.Fields;
@@ -29,10 +30,7 @@ import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionTag;
 import muster.protocol.row.Table;
-import muster.protocol.spec.GroupSpec;
-import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.check.JobValidator;
-import muster.protocol.spec.policy.Scaling;
 import muster.protocol.view.ClusterState;
 
 /** Changes to a job that exists. */
@@ -62,15 +60,37 @@ final class JobChanges {
         }
     }
 
+    /** 0 stands for the job's own. */
+    static int evaluationPriority(String name, long priority) {
+        if (priority < 0 || priority > JobValidator.HIGHEST_PRIORITY) {
+            throw ApiException.badRequest(
+                    "%s must be from 1 to %d, not %d".formatted(name, JobValidator.HIGHEST_PRIORITY, priority));
+        }
+        return (int) priority;
+    }
+
     private CompletableFuture<Reply> change(Request request, JobCommand command, String evaluationId) {
         return writes.submit(request, command)
                 .thenApply(outcome -> registered(writes, command.job(), evaluationId, outcome, ""));
     }
 
     CompletionStage<Reply> stop(Request request) {
-        String evaluationId = Ids.random();
-        boolean purge = request.parameters().flag("purge");
-        return change(request, new JobCommand.Stop(Namespaces.job(request), purge, evaluationId), evaluationId);
+        Parameters parameters = request.parameters();
+        JobCommand.Stop stop = new JobCommand.Stop(
+                Namespaces.job(request),
+                parameters.flag("purge"),
+                Ids.random(),
+                evaluationPriority("eval_priority", parameters.number("eval_priority", 0)));
+        if (!parameters.flag("no_shutdown_delay")) {
+            return change(request, stop, stop.evaluationId());
+        }
+        return writes.freshView(request)
+                .thenCompose(state -> writes.submitAll(
+                        request,
+                        Amendments.of(
+                                state.allocationsOf(stop.job()).stream().filter(Allocation::isLive),
+                                each -> new AllocationEvent.AllocationHurried(each.id()))))
+                .thenCompose(hurried -> change(request, stop, stop.evaluationId()));
     }
 
     CompletionStage<Reply> evaluate(Request request) {
@@ -112,46 +132,6 @@ final class JobChanges {
         return writes.submit(
                         request, new JobCommand.SetStability(Namespaces.job(request), version, body.flag("Stable")))
                 .thenApply(outcome -> Writes.reply(outcome.reached(), Json.object()));
-    }
-
-    CompletionStage<Reply> scale(Request request) {
-        Fields body = request.json();
-        body.refuse("Meta", "put what matters in Message");
-        body.refuse("EnforceIndex", "register the job with EnforceIndex instead");
-        String evaluationId = Ids.random();
-        JobCommand.Scale scale = new JobCommand.Scale(
-                Namespaces.job(request),
-                body.objectOrEmpty("Target").requiredText("Group"),
-                body.count("Count"),
-                body.text("Message"),
-                body.flag("Error"),
-                evaluationId);
-        if (scale.error() && scale.count() != null) {
-            throw ApiException.badRequest("a request to scale has either Count or Error, not both");
-        }
-        return writes.freshView(request).thenCompose(state -> {
-            requireOpenForWork(state);
-            JobSpec spec =
-                    ApiException.found(state.currentVersion(scale.job()), "job").spec();
-            if (scale.count() != null) {
-                requireAllowedCount(spec, scale.group(), scale.count());
-            }
-            return change(request, scale, evaluationId);
-        });
-    }
-
-    private static void requireAllowedCount(JobSpec spec, String name, int count) {
-        GroupSpec group = spec.group(name);
-        Scaling policy = group == null ? null : group.scaling();
-        if (policy != null && (count < policy.min() || count > policy.max())) {
-            throw ApiException.badRequest(
-                    "count %d is outside the scaling policy of group \"%s\", which allows %d to %d"
-                            .formatted(count, name, policy.min(), policy.max()));
-        }
-        String errors = JobValidator.check(spec.withGroupCount(name, count)).errorText();
-        if (!errors.isEmpty()) {
-            throw ApiException.badRequest(errors);
-        }
     }
 
     CompletionStage<Reply> tag(Request request) {

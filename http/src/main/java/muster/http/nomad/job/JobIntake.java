@@ -34,6 +34,7 @@ import muster.protocol.spec.check.Findings;
 import muster.protocol.spec.check.InvalidJobException;
 import muster.protocol.spec.check.JobReview;
 import muster.protocol.spec.check.Problem;
+import muster.protocol.spec.check.UnheededSettings;
 import muster.protocol.spec.field.Draft;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
@@ -95,15 +96,13 @@ final class JobIntake {
     /** @param pathId the identifier that the route names, if it names one */
     CompletionStage<Reply> register(Request request, @Nullable String pathId) {
         Fields body = request.json();
-        body.refuse("EvalPriority", "an evaluation has its job's priority");
-        body.refuse("PreserveResources", "state the resources in the job");
         JobReview review = reviewed(request, body, pathId);
         JobSpec spec = review.job();
         JobSource source = sourceIn(body);
         int mostBytes = settings.get().maxSourceBytes();
         boolean tooLarge = source != null && sizeOf(source) > mostBytes;
         String dropped = "the job's source is larger than %d bytes, and was not stored".formatted(mostBytes);
-        String warnings = (review.findings().warningText() + (tooLarge ? "\n\n" + dropped : "")).strip();
+        String warnings = (warningsOf(review, writes.view()) + (tooLarge ? "\n\n" + dropped : "")).strip();
         JobCommand.Register command = new JobCommand.Register(
                 spec,
                 tooLarge ? null : source,
@@ -111,11 +110,22 @@ final class JobIntake {
                 body.flag("EnforceIndex") ? body.number("JobModifyIndex", 0) : null,
                 body.flag("PreserveCounts"),
                 settings.get().trackedVersions(),
-                Ids.random());
+                Ids.random(),
+                body.flag("PreserveResources"),
+                JobChanges.evaluationPriority("EvalPriority", body.number("EvalPriority", 0)));
         return admitted(request, spec)
                 .thenCompose(view -> writes.submit(request, command))
                 .thenApply(outcome ->
                         JobChanges.registered(writes, command.job(), command.evaluationId(), outcome, warnings));
+    }
+
+    /** Those of the job in itself, and those that depend on how the cluster is configured. */
+    static String warningsOf(JobReview review, ClusterState state) {
+        Findings findings = review.findings();
+        return (state.settings().scheduler().memoryOversubscription()
+                        ? findings
+                        : findings.plus(UnheededSettings.withoutOversubscription(review.job())))
+                .warningText();
     }
 
     /** The valid job in the body, with its defaults. Any other ends the request. */

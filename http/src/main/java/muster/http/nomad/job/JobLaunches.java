@@ -1,5 +1,7 @@
 package muster.http.nomad.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -18,6 +20,7 @@ import muster.http.json.Fields;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Writes;
 import muster.protocol.entity.Ids;
+import muster.protocol.job.Job;
 import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
@@ -90,9 +93,29 @@ final class JobLaunches {
                 throw ApiException.badRequest("job \"%s\" is not parameterized".formatted(parentId.id()));
             }
             check(dispatch, rules);
+            JobId earlier = dispatchedWith(dispatch.token(), state, parentId);
+            if (earlier != null) {
+                return launched(state.index(), earlier, "").now();
+            }
             JobSpec child = childOf(parent.spec(), dispatchedId(state, parentId, dispatch), dispatch);
             return launch(request, child, new Lineage(parentId, true, dispatch.payload(), dispatch.token()));
         });
+    }
+
+    /** Finds it even if the repeat has another prefix, and so would get another identifier. */
+    private static @Nullable JobId dispatchedWith(String token, ClusterState state, JobId parent) {
+        return token.isEmpty()
+                ? null
+                : state.jobsStartingWith(parent.key() + "/dispatch-")
+                        .filter(job -> {
+                            Lineage lineage = requireNonNull(job.current()).lineage();
+                            return lineage != null
+                                    && lineage.parent().equals(parent)
+                                    && lineage.idempotencyToken().equals(token);
+                        })
+                        .map(Job::id)
+                        .findFirst()
+                        .orElse(null);
     }
 
     private static JobSpec childOf(JobSpec parent, String id, Dispatch dispatch) {
@@ -160,8 +183,9 @@ final class JobLaunches {
         JobId parentId = Namespaces.job(request);
         return writes.freshView(request).thenCompose(state -> {
             JobSpec parent = running(state, parentId).spec();
-            if (parent.periodic() == null) {
-                throw ApiException.badRequest("job \"%s\" is not periodic".formatted(parentId.id()));
+            if (parent.periodic() == null || !parent.periodic().enabled()) {
+                throw ApiException.badRequest(
+                        "job \"%s\" has no periodic block that is enabled".formatted(parentId.id()));
             }
             // Children are named by the second, and one that exists would be left alone.
             String id = LongStream.iterate(Instant.now().getEpochSecond(), second -> second + 1)
@@ -184,14 +208,16 @@ final class JobLaunches {
     private CompletionStage<Reply> launch(Request request, JobSpec child, Lineage lineage) {
         JobCommand.Launch launch = new JobCommand.Launch(child, lineage, Ids.random());
         return writes.submit(request, launch)
-                .thenApply(outcome -> Writes.reply(
-                        outcome.reached(),
-                        writes.evaluated(launch.evaluationId())
-                                .put("DispatchedJobID", child.id())
-                                .put(
-                                        "JobCreateIndex",
-                                        writes.view()
-                                                .stamp(Table.JOB.row(launch.job()))
-                                                .createIndex())));
+                .thenApply(outcome -> launched(outcome.reached(), launch.job(), launch.evaluationId()));
+    }
+
+    private Reply launched(long index, JobId child, String evaluationId) {
+        return Writes.reply(
+                index,
+                writes.evaluated(evaluationId)
+                        .put("DispatchedJobID", child.id())
+                        .put(
+                                "JobCreateIndex",
+                                writes.view().stamp(Table.JOB.row(child)).createIndex()));
     }
 }

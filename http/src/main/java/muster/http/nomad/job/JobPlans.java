@@ -48,7 +48,7 @@ final class JobPlans {
                     long index = state.stamp(Table.JOB_SPEC.row(JobId.of(spec))).modifyIndex();
                     ObjectNode json = Json.object()
                             .put("JobModifyIndex", index)
-                            .put("Warnings", review.findings().warningText())
+                            .put("Warnings", JobIntake.warningsOf(review, state))
                             .put("NextPeriodicLaunch", Json.time(preview.nextLaunch()))
                             .putNull("CreatedEvals");
                     json.set("Diff", withDiff ? diff(state.currentVersion(JobId.of(spec)), spec, preview) : null);
@@ -66,22 +66,10 @@ final class JobPlans {
                 .map(state::allocation)
                 .filter(Objects::nonNull)
                 .toList();
-        ObjectNode json = Json.object();
-        json.set("DesiredTGUpdates", Json.object(preview.groups(), JobPlans::updates));
-        return json.set(
-                "PreemptedAllocs", Json.listOrNull(preempted, allocation -> AllocationJson.stub(state, allocation)));
-    }
-
-    private static ObjectNode updates(PlanPreview.GroupChanges changes) {
-        return Json.object()
-                .put("Place", changes.place())
-                .put("Stop", changes.stop())
-                .put("Migrate", changes.migrate())
-                .put("InPlaceUpdate", changes.inPlace())
-                .put("DestructiveUpdate", changes.destructive())
-                .put("Canary", changes.canary())
-                .put("Ignore", changes.ignore())
-                .put("Preemptions", changes.preemptions());
+        return PlacementJson.annotations(preview.groups())
+                .set(
+                        "PreemptedAllocs",
+                        Json.listOrNull(preempted, allocation -> AllocationJson.stub(state, allocation)));
     }
 
     private static ObjectNode diff(@Nullable JobVersion current, JobSpec spec, PlanPreview preview) {

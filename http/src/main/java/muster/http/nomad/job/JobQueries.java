@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import muster.http.job.JobDiffJson;
@@ -17,17 +16,12 @@ import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
 import muster.http.query.Query;
-import muster.protocol.allocation.Allocation;
-import muster.protocol.allocation.ClientStatus;
-import muster.protocol.allocation.Health;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobSource;
 import muster.protocol.job.JobVersion;
-import muster.protocol.job.ScalingRecord;
 import muster.protocol.job.VersionTag;
 import muster.protocol.row.Scope;
-import muster.protocol.row.Stamp;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
@@ -179,66 +173,6 @@ public final class JobQueries {
                     .put("Format", source.format())
                     .put("Variables", source.variables())
                     .set("VariableFlags", Json.textsOrNull(source.variableFlags())));
-        }
-    }
-
-    record ScaleStatus(JobId job) implements Query {
-        @Override
-        public List<Scope> scopes() {
-            return List.of(Table.JOB.row(job), Table.JOB_SCALING.row(job), Table.JOB_ALLOCATIONS.row(job));
-        }
-
-        @Override
-        public Answer answer(ClusterState state) {
-            return Answer.of(state.currentVersion(job), "job", version -> {
-                Stamp stamp = state.stamp(Table.JOB.row(job));
-                ObjectNode json = Json.object()
-                        .put("JobID", job.id())
-                        .put("Namespace", job.namespace())
-                        .put("JobCreateIndex", stamp.createIndex())
-                        .put("JobModifyIndex", stamp.modifyIndex())
-                        .put("JobStopped", version.stopped());
-                ObjectNode groups = json.putObject("TaskGroups");
-                version.spec().groups().forEach(group -> groups.set(group.name(), status(state, group)));
-                return json;
-            });
-        }
-
-        private ObjectNode status(ClusterState state, GroupSpec group) {
-            List<Allocation> live = state.allocationsOf(job).stream()
-                    .filter(allocation ->
-                            allocation.isLive() && allocation.group().equals(group.name()))
-                    .toList();
-            List<Health> verdicts = live.stream()
-                    .map(Allocation::health)
-                    .filter(Objects::nonNull)
-                    .toList();
-            List<ScalingRecord> events = requireNonNull(state.job(job)).scaling().stream()
-                    .filter(event -> event.group().equals(group.name()))
-                    .toList();
-            long healthy = verdicts.stream().filter(Health::healthy).count();
-            return Json.object()
-                    .put("Desired", group.count())
-                    .put("Placed", live.size())
-                    .put(
-                            "Running",
-                            live.stream()
-                                    .filter(each -> each.clientStatus() == ClientStatus.RUNNING)
-                                    .count())
-                    .put("Healthy", healthy)
-                    .put("Unhealthy", verdicts.size() - healthy)
-                    .set("Events", Json.listOrNull(events, ScaleStatus::event));
-        }
-
-        private static ObjectNode event(ScalingRecord event) {
-            return Json.object()
-                    .put("Time", Json.nanos(event.time()))
-                    .put("Count", event.count())
-                    .put("PreviousCount", event.previousCount())
-                    .put("Message", event.message())
-                    .put("Error", event.error())
-                    .put("EvalID", event.evaluationId())
-                    .putNull("Meta");
         }
     }
 }

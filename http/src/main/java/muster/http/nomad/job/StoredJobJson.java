@@ -59,7 +59,7 @@ public final class StoredJobJson {
         Lineage lineage = version.lineage();
         long index = state.stamp(version.ref().row()).createIndex();
         long jobCreated = state.stamp(Table.JOB.row(version.ref().job())).createIndex();
-        return JobJson.write(version.spec())
+        ObjectNode json = JobJson.write(version.spec())
                 .put("Version", version.number())
                 .put("SubmitTime", Json.nanos(version.submitTime()))
                 .put("Stop", version.stopped())
@@ -75,6 +75,8 @@ public final class StoredJobJson {
                 .put("CreateIndex", jobCreated == 0 || jobCreated > index ? index : jobCreated)
                 .put("ModifyIndex", index)
                 .put("JobModifyIndex", index);
+        ScalingPolicies.identify(json, version);
+        return json;
     }
 
     static ObjectNode tag(VersionTag tag) {

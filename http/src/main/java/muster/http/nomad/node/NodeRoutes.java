@@ -63,7 +63,7 @@ public final class NodeRoutes {
         return change(
                 request,
                 spec == null
-                        ? new NodeCommand.EndDrain(id, false, body.flag("MarkEligible"))
+                        ? new NodeCommand.EndDrain(id, false, body.flag("MarkEligible"), body.textMap("Meta"))
                         : new NodeCommand.StartDrain(
                                 id,
                                 Duration.ofNanos(spec.number("Deadline", 0)),

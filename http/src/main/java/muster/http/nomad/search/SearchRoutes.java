@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -17,21 +19,25 @@ import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
+import muster.http.nomad.job.ScalingPolicies;
 import muster.http.nomad.node.NodePools;
 import muster.protocol.job.JobId;
 import muster.protocol.row.Ranges;
+import muster.protocol.spec.ConfigValue;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
 import muster.protocol.variable.Variable;
 import muster.protocol.view.ClusterState;
 import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
 /** Finds things of any kind: by the start of their identifiers, or by any part of their names. */
 public final class SearchRoutes {
     private static final int MOST_PREFIX_MATCHES = 20;
     private static final int MOST_FUZZY_MATCHES = 100;
     private static final int SHORTEST_FUZZY_TEXT = 2;
-    /** The last four are kinds that Nomad has and Muster has none of. */
+    /** The last three are kinds that Nomad has and Muster has none of. */
     private static final List<String> CONTEXTS = List.of(
             "jobs",
             "allocs",
@@ -41,10 +47,14 @@ public final class SearchRoutes {
             "node_pools",
             "namespaces",
             "vars",
+            "scaling_policy",
             "plugins",
             "volumes",
-            "host_volumes",
-            "scaling_policy");
+            "host_volumes");
+
+    /** The keys of a driver's configuration that are searched, and what their matches are listed as. */
+    private static final SortedMap<String, String> CONFIG_KINDS =
+            TreePMap.from(Map.of("image", "images", "command", "commands", "class", "classes"));
 
     /** @param scope what leads to it, outermost first */
     private record Named(String kind, String name, List<String> scope) {}
@@ -101,6 +111,7 @@ public final class SearchRoutes {
             case "vars" ->
                 Ranges.startingWith(state.variables(), Variable.key(namespace, prefix)).values().stream()
                         .map(Variable::path);
+            case "scaling_policy" -> ScalingPolicies.idsIn(state, namespace).filter(id -> id.startsWith(prefix));
             default -> Stream.empty();
         };
     }
@@ -153,7 +164,7 @@ public final class SearchRoutes {
             case "vars" ->
                 idsStarting(state, namespace, context, "")
                         .map(path -> new Named(context, path, List.of(namespace, path)));
-            case "evals", "deployment" ->
+            case "evals", "deployment", "scaling_policy" ->
                 idsStarting(state, namespace, context, text).map(id -> new Named(context, id, List.of()));
             default -> idsStarting(state, namespace, context, "").map(name -> new Named(context, name, List.of()));
         };
@@ -164,9 +175,18 @@ public final class SearchRoutes {
         Stream.Builder<Named> names = Stream.<Named>builder().add(new Named("jobs", job.name(), inJob));
         for (GroupSpec group : job.groups()) {
             names.add(new Named("groups", group.name(), inJob));
-            group.tasks()
-                    .forEach(task -> names.add(
-                            new Named("tasks", task.name(), List.of(job.namespace(), job.id(), group.name()))));
+            List<String> inGroup = List.of(job.namespace(), job.id(), group.name());
+            group.services().forEach(service -> names.add(new Named("services", service.name(), inGroup)));
+            for (TaskSpec task : group.tasks()) {
+                names.add(new Named("tasks", task.name(), inGroup));
+                List<String> inTask = List.of(job.namespace(), job.id(), group.name(), task.name());
+                task.services().forEach(service -> names.add(new Named("services", service.name(), inTask)));
+                CONFIG_KINDS.forEach((key, kind) -> {
+                    if (task.config().get(key) instanceof ConfigValue.Text text) {
+                        names.add(new Named(kind, text.value(), inTask));
+                    }
+                });
+            }
         }
         return names.build();
     }

@@ -15,7 +15,7 @@ import muster.protocol.spec.service.Check;
 import muster.protocol.spec.service.Service;
 
 /** Warns of settings that are stored but change nothing, where a job still runs usefully without them. */
-final class UnheededSettings {
+public final class UnheededSettings {
     private UnheededSettings() {}
 
     static void warn(Place<JobSpec> job) {
@@ -25,6 +25,22 @@ final class UnheededSettings {
                     "is not guaranteed: allocations that fit may start while others are placed again");
         }
         job.each(JobSpec::groups, UnheededSettings::group);
+    }
+
+    /** For a cluster whose scheduler does not oversubscribe memory. */
+    public static Findings withoutOversubscription(JobSpec job) {
+        return Place.review(
+                job,
+                at -> at.each(
+                        JobSpec::groups,
+                        group -> group.each(
+                                GroupSpec::tasks,
+                                task -> task.block(
+                                        TaskSpec::resources,
+                                        resources -> warn(
+                                                resources,
+                                                Resources::memoryMaxMb,
+                                                "memory oversubscription is not enabled in the scheduler's configuration")))));
     }
 
     private static void group(Place<GroupSpec> at) {
@@ -86,10 +102,7 @@ final class UnheededSettings {
             }
             warn(resources, Resources::diskMb, "a group reserves disk, with the size of its ephemeral_disk");
             warn(resources, Resources::secretsMb, "the secrets directory has no size of its own");
-            if (resources.isSet(Resources::memoryMaxMb)) {
-                resources.warn(
-                        Resources::memoryMaxMb, "is not enforced: the task only sees it as NOMAD_MEMORY_MAX_LIMIT");
-            }
+
             warn(resources, Resources::iops, "disk operations are not reserved");
             resources.each(Resources::networks, UnheededSettings::network);
         });

@@ -1,0 +1,111 @@
+package muster.http.nomad.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.Stream;
+import muster.http.query.Answer;
+import muster.http.query.Listing;
+import muster.http.query.Query;
+import muster.protocol.entity.Ids;
+import muster.protocol.job.JobId;
+import muster.protocol.job.JobVersion;
+import muster.protocol.row.Scope;
+import muster.protocol.row.Table;
+import muster.protocol.spec.GroupSpec;
+import muster.protocol.view.ClusterState;
+
+/** The {@code scaling} blocks of groups, as an autoscaler finds them. They are derived from the jobs. */
+public final class ScalingPolicies {
+    private record Policy(JobVersion job, GroupSpec group) {
+        String id() {
+            return idOf(job, group);
+        }
+
+        ObjectNode json(ClusterState state) {
+            return (ObjectNode) StoredJobJson.asSubmitted(state, job)
+                    .path("TaskGroups")
+                    .path(job.spec().groups().indexOf(group))
+                    .path("Scaling");
+        }
+    }
+
+    private ScalingPolicies() {}
+
+    /** It lasts for as long as the job has a group of that name. */
+    private static String idOf(JobVersion job, GroupSpec group) {
+        return Ids.derivedFrom(job.ref().incarnation() + "/scaling/" + group.name());
+    }
+
+    /** Adds what the cluster assigns to the policies in a job's JSON. Those of a stopped job are off. */
+    static void identify(ObjectNode json, JobVersion job) {
+        List<GroupSpec> groups = job.spec().groups();
+        for (int at = 0; at < groups.size(); at++) {
+            if (json.path("TaskGroups").path(at).path("Scaling") instanceof ObjectNode policy) {
+                policy.put("ID", idOf(job, groups.get(at)))
+                        .put("Enabled", policy.path("Enabled").booleanValue() && !job.stopped())
+                        .put("CreateIndex", json.path("CreateIndex").longValue())
+                        .put("ModifyIndex", json.path("JobModifyIndex").longValue())
+                        .putObject("Target")
+                        .put("Namespace", job.spec().namespace())
+                        .put("Job", job.spec().id())
+                        .put("Group", groups.get(at).name());
+            }
+        }
+    }
+
+    public static Stream<String> idsIn(ClusterState state, String namespace) {
+        return in(state, new JobId(namespace, "").key()).map(Policy::id).sorted();
+    }
+
+    private static Stream<Policy> in(ClusterState state, String keyPrefix) {
+        return state.jobsStartingWith(keyPrefix)
+                .map(job -> requireNonNull(job.current()))
+                .flatMap(job -> job.spec().groups().stream()
+                        .filter(group -> group.scaling() != null)
+                        .map(group -> new Policy(job, group)));
+    }
+
+    /** An empty job stands for any, and a type for all that start so. */
+    record All(String namespace, String job, String type, Listing listing) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB_SPEC.all());
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return listing.page(
+                    in(state, new JobId(namespace, job).key())
+                            .filter(policy -> job.isEmpty()
+                                    || job.equals(policy.job().spec().id()))
+                            .filter(policy -> requireNonNull(policy.group().scaling())
+                                    .type()
+                                    .startsWith(type))
+                            .filter(policy -> policy.id().startsWith(listing.prefix())),
+                    new Listing.Layout<Policy>(
+                            policy -> Listing.Position.of(policy.id()),
+                            policy -> policy.json(state).without(List.of("Min", "Max", "Policy")),
+                            policy -> policy.json(state)));
+        }
+    }
+
+    record One(String id) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.JOB_SPEC.all());
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(
+                    in(state, "")
+                            .filter(policy -> policy.id().equals(id))
+                            .findFirst()
+                            .orElse(null),
+                    "scaling policy",
+                    policy -> policy.json(state));
+        }
+    }
+}
