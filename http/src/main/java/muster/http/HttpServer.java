@@ -7,11 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import muster.http.acl.AclRoutes;
+import muster.http.acl.Callers;
+import muster.http.acl.Guard;
+import muster.http.acl.Identities;
 import muster.http.audit.AuditRoutes;
 import muster.http.consul.ConsulApi;
 import muster.http.consul.kv.RecentStates;
 import muster.http.edge.Admission;
 import muster.http.edge.ApiException;
+import muster.http.edge.BindFailure;
 import muster.http.edge.Limits;
 import muster.http.edge.Listener;
 import muster.http.edge.Port;
@@ -33,6 +38,7 @@ import muster.http.nomad.cluster.OperatorRoutes;
 import muster.http.nomad.deployment.DeploymentRoutes;
 import muster.http.nomad.evaluation.EvaluationQueries;
 import muster.http.nomad.job.JobRoutes;
+import muster.http.nomad.namespace.NamespaceRoutes;
 import muster.http.nomad.node.NodePools;
 import muster.http.nomad.node.NodeRoutes;
 import muster.http.nomad.search.SearchRoutes;
@@ -69,6 +75,10 @@ public final class HttpServer implements AutoCloseable {
     private final RecentStates recent;
     private final Federation federation;
     private final Joining joining;
+    private final Callers callers;
+    private final Guard guard;
+    private final Identities identities;
+    private final List<Route> declared = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>();
     private volatile HttpSettings settings;
 
@@ -85,6 +95,9 @@ public final class HttpServer implements AutoCloseable {
         recent = new RecentStates(control);
         federation = new Federation(control, settings.tls(), timers);
         joining = new Joining(federation, settings.federation(), settings.tls(), timers);
+        callers = new Callers(settings.acl().enabled());
+        guard = new Guard(control, callers, timers);
+        identities = new Identities(control, settings.acl());
     }
 
     /** Starts a server that has no agent beside it. */
@@ -110,7 +123,7 @@ public final class HttpServer implements AutoCloseable {
     private void listen(AgentApi agent) {
         Switchboard switchboard = new Switchboard(timers);
         List<Route> api = apiRoutes(switchboard);
-        listeners.add(new Listener(http, settings.http(), settings.tls().http(), new RouteTable(api)));
+        listeners.add(new Listener(http, settings.http(), settings.tls().http(), table(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
         List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
         forClients.addAll(new AgentProtocol(control, queries, timers).routes());
@@ -118,13 +131,23 @@ public final class HttpServer implements AutoCloseable {
         forClients.add(joining.greetingRoute());
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(consulApi.forwarded());
-        listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), new RouteTable(forClients)));
-        joining.start(control.status().self());
+listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
+joining.start(control.status().self());
         InetSocketAddress consulAddress = settings.consul();
         if (consulAddress != null) {
-            listeners.add(new Listener(
-                    consul, consulAddress, settings.tls().consul(), new RouteTable(consulApi.withAgent(agent))));
+            listeners.add(
+                    new Listener(consul, consulAddress, settings.tls().consul(), table(consulApi.withAgent(agent))));
         }
+    }
+
+    private RouteTable table(List<Route> routes) {
+        declared.addAll(routes);
+        return new RouteTable(guard.guarded(routes));
+    }
+
+    /** Those of every port, as they were declared. */
+    public List<Route> routes() {
+        return List.copyOf(declared);
     }
 
     private List<Route> apiRoutes(Switchboard switchboard) {
@@ -140,7 +163,10 @@ public final class HttpServer implements AutoCloseable {
                         VariableRoutes.of(reads, writes),
                         ServiceRoutes.of(reads),
                         SearchRoutes.of(reads),
-                        AgentRoutes.of(control, federation),
+                        AgentRoutes.of(control, federation, callers.isEnforced()),
+                        AclRoutes.of(reads, writes, settings.acl()),
+                        NamespaceRoutes.of(reads, writes),
+                        identities.routes(),
                         OperatorRoutes.of(control, reads, writes),
                         RelayRoutes.of(control, switchboard),
                         WatchRoutes.of(control, reads, writes, queries),
@@ -214,6 +240,7 @@ public final class HttpServer implements AutoCloseable {
         listeners.clear();
         joining.close();
         federation.close();
+        guard.close();
         feed.close();
         recent.close();
         queries.close();

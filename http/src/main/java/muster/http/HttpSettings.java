@@ -1,5 +1,7 @@
 package muster.http;
 
+import muster.http.acl.AclSettings;
+
 import java.net.InetSocketAddress;
 import muster.http.edge.Limits;
 import muster.http.region.FederationSettings;
@@ -21,24 +23,28 @@ public record HttpSettings(
         JobSettings jobs,
         @Nullable InetSocketAddress consul,
         Tls tls,
-        FederationSettings federation) {
+        FederationSettings federation, AclSettings acl) {
     public HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
-        this(http, rpc, limits, jobs, null, Tls.OFF, FederationSettings.NONE);
+        this(http, rpc, limits, jobs, null, Tls.OFF, FederationSettings.NONE, AclSettings.OFF);
     }
 
     public HttpSettings withConsul(@Nullable InetSocketAddress address) {
-        return new HttpSettings(http, rpc, limits, jobs, address, tls, federation);
+        return new HttpSettings(http, rpc, limits, jobs, address, tls, federation, acl);
     }
 
     public HttpSettings withTls(Tls secured) {
-        return new HttpSettings(http, rpc, limits, jobs, consul, secured, federation);
+        return new HttpSettings(http, rpc, limits, jobs, consul, secured, federation, acl);
     }
 
     public HttpSettings withFederation(FederationSettings joined) {
-        return new HttpSettings(http, rpc, limits, jobs, consul, tls, joined);
+        return new HttpSettings(http, rpc, limits, jobs, consul, tls, joined, acl);
     }
 
-    /** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */
+    public HttpSettings withAcl(AclSettings guarded) {
+return new HttpSettings(http, rpc, limits, jobs, consul, tls, federation, guarded);
+}
+
+/** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */
     Limits consulLimits() {
         return new Limits((int) Math.min(Integer.MAX_VALUE, 2L * limits.connectionsPerClient()), limits.parked());
     }

@@ -5,6 +5,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import muster.http.nomad.Namespaces;
+import muster.http.nomad.Visible;
 import muster.http.nomad.allocation.AllocationQueries;
 import muster.http.nomad.deployment.DeploymentQueries;
 import muster.http.nomad.evaluation.EvaluationQueries;
@@ -12,17 +14,16 @@ import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodeQueries;
 import muster.http.query.Listing;
 import muster.http.query.Query;
-import muster.protocol.job.JobId;
 import muster.protocol.view.ClusterState;
 
 /** A whole state as one JSON object, each list exactly as its route gives it. */
 public final class StateJson {
     private static final List<Map.Entry<String, Query>> LISTS = List.of(
-            Map.entry("Jobs", JobQueries.All.in(JobId.DEFAULT_NAMESPACE)),
+            Map.entry("Jobs", JobQueries.All.in(Namespaces.ALL)),
             Map.entry("Nodes", NodeQueries.All.PLAIN),
-            Map.entry("Allocations", new AllocationQueries.All(Listing.ALL, false, true)),
-            Map.entry("Evaluations", new EvaluationQueries.All(Listing.ALL, "", "")),
-            Map.entry("Deployments", new DeploymentQueries.All(Listing.ALL)));
+            Map.entry("Allocations", new AllocationQueries.All(Visible.EVERYTHING, Listing.ALL, false, true)),
+            Map.entry("Evaluations", new EvaluationQueries.All(Visible.EVERYTHING, Listing.ALL, "", "")),
+            Map.entry("Deployments", new DeploymentQueries.All(Visible.EVERYTHING, Listing.ALL)));
 
     private StateJson() {}
 

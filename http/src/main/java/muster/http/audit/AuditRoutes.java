@@ -33,7 +33,8 @@ public final class AuditRoutes {
     public static List<Route> of(ControlPlane control, Reads reads, Executor pool) {
         AuditRoutes routes = new AuditRoutes(control, reads, pool);
         return List.of(Route.get("/v1/audit/events", routes::events)
-                .taking("from", "to", "since", "until", "entity", "actor", "type", "per_page", "next_token"));
+                .taking("from", "to", "since", "until", "entity", "actor", "type", "per_page", "next_token")
+                .needs(ReadableEntries.RULE));
     }
 
     private CompletionStage<Reply> events(Request request) {
@@ -44,8 +45,14 @@ public final class AuditRoutes {
                 .thenCompose(state -> first(parameters)
                         .thenCombine(
                                 last(parameters, state),
-                                (first, last) ->
-                                        new PageScan(control.history(), pool, filter, first, last, perPage).start())
+                                (first, last) -> new PageScan(
+                                                control.history(),
+                                                pool,
+                                                filter.and(new ReadableEntries(request.sight(), state)),
+                                                first,
+                                                last,
+                                                perPage)
+                                        .start())
                         .thenCompose(page -> {
                             request.onEnd(() -> page.completeExceptionally(new ApiException(408, "the caller left")));
                             return page;

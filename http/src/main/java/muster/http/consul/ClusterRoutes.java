@@ -1,19 +1,23 @@
 package muster.http.consul;
 
 import static java.util.Objects.requireNonNull;
+import static muster.protocol.acl.Capability.READ;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.function.Function;
+import muster.http.acl.Rules;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.filter.Filter;
 import muster.http.json.Json;
 import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Realm;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.catalog.Membership;
@@ -35,21 +39,31 @@ final class ClusterRoutes {
         Function<Function<ClusterStatus, JsonNode>, Route.Handler> status =
                 render -> request -> Reply.json(render.apply(control.status())).now();
         return List.of(
-                Conventions.get("/v1/status/leader", status.apply(ClusterRoutes::leader)),
-                Conventions.get("/v1/status/peers", status.apply(ClusterRoutes::peers)),
+                Conventions.get("/v1/status/leader", status.apply(ClusterRoutes::leader))
+                        .needs(Rule.OPEN),
+                Conventions.get("/v1/status/peers", status.apply(ClusterRoutes::peers))
+                        .needs(Rule.OPEN),
                 Conventions.get(
-                        "/v1/catalog/datacenters",
-                        request -> conventions
-                                .stamped(Reply.json(Json.array().add(conventions.datacenter())), 1)
-                                .now()),
-                Conventions.get("/v1/operator/raft/configuration", status.apply(ClusterRoutes::servers)),
-                Conventions.get("/v1/coordinate/datacenters", status.apply(ClusterRoutes::coordinates)),
-                conventions.read("/v1/coordinate/nodes", request -> new NoCoordinates()),
-                conventions.read("/v1/coordinate/node/{node*}", request -> new NoCoordinates()),
+                                "/v1/catalog/datacenters",
+                                request -> conventions
+                                        .stamped(Reply.json(Json.array().add(conventions.datacenter())), 1)
+                                        .now())
+                        .needs(Rule.OPEN),
+                Conventions.get("/v1/operator/raft/configuration", status.apply(ClusterRoutes::servers))
+                        .needs(Rules.OPERATOR_READ),
+                Conventions.get("/v1/coordinate/datacenters", status.apply(ClusterRoutes::coordinates))
+                        .needs(Rule.OPEN),
+                conventions
+                        .read("/v1/coordinate/nodes", request -> new NoCoordinates())
+                        .needs(Rules.FILTERED),
+                conventions
+                        .read("/v1/coordinate/node/{node*}", request -> new NoCoordinates())
+                        .needs(Rules.FILTERED),
                 Conventions.get(
                                 AgentApi.MEMBERS_PATH,
                                 request -> members(request, control).now())
-                        .pooled());
+                        .pooled()
+                        .needs(Rules.onSome(Realm.NODE, READ)));
     }
 
     private static JsonNode leader(ClusterStatus status) {
@@ -112,6 +126,8 @@ final class ClusterRoutes {
                 .filter(node -> wan
                         ? node.membership().server() != null
                         : node.membership().agent())
+                .filter(node ->
+                        request.sight().allows(Realm.NODE, node.identity().name(), READ))
                 .map(node -> member(
                         node,
                         requireNonNull(state.catalog().node(node.identity().name()))

@@ -15,6 +15,7 @@ import muster.http.edge.Body;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
 import muster.http.query.Queries;
@@ -75,12 +76,7 @@ public final class ConsulApi {
     /** For the rpc port, to which client agents pass what reaches their Consul ports. */
     public List<Route> forwarded() {
         return shared.stream()
-                .map(route -> new Route(
-                        route.methods(),
-                        AgentApi.FORWARD_PREFIX + route.pattern(),
-                        route.parameters(),
-                        route.mode(),
-                        route.handler()))
+                .map(route -> route.under(AgentApi.FORWARD_PREFIX))
                 .toList();
     }
 
@@ -105,8 +101,8 @@ public final class ConsulApi {
             Route.Handler refuse = request -> {
                 throw Conventions.unsupported(feature);
             };
-            routes.add(Route.any("/v1/" + path, refuse));
-            routes.add(Route.any("/v1/" + path + "/{rest*}", refuse));
+            routes.add(Route.any("/v1/" + path, refuse).needs(Rule.OPEN));
+            routes.add(Route.any("/v1/" + path + "/{rest*}", refuse).needs(Rule.OPEN));
         });
         return routes;
     }

@@ -1,5 +1,7 @@
 package muster.http.consul;
 
+import static muster.protocol.acl.Capability.READ;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -13,7 +15,10 @@ import muster.http.edge.ApiException;
 import muster.http.filter.Filter;
 import muster.http.json.Fields;
 import muster.http.json.Json;
+import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.watch.WatchTarget;
@@ -30,13 +35,13 @@ public final class ConsulWatches {
     private ConsulWatches() {}
 
     /** The query whose {@link Answer#json()} is what {@code consul watch} gives its handler. */
-    public static Query queryOf(WatchTarget.Discovery target, Vantage vantage) {
-        Selection all = Selection.all(vantage.datacenter());
+    public static Query queryOf(WatchTarget.Discovery target, Vantage vantage, Permissions may) {
+        Selection all = Selection.all(vantage.datacenter(), may);
         if (target instanceof WatchTarget.Key key) {
             return new KvQueries.Bare(key.key());
         }
         if (target instanceof WatchTarget.KeyPrefix tree) {
-            return new KvQueries.Tree(tree.prefix());
+            return new KvQueries.Tree(tree.prefix(), may);
         }
         if (target instanceof WatchTarget.AllServices) {
             return new CatalogQueries.Services(all);
@@ -52,7 +57,32 @@ public final class ConsulWatches {
                     ? new HealthQueries.InState(checks.state().isEmpty() ? "any" : checks.state(), all)
                     : new HealthQueries.OfService(checks.service(), all);
         }
-        return new UserEventList(((WatchTarget.Events) target).name(), CatalogNode.keyOf(vantage.node()), Filter.NONE);
+        return new UserEventList(
+                ((WatchTarget.Events) target).name(), CatalogNode.keyOf(vantage.node()), Filter.NONE, may);
+    }
+
+    /** Whether the route that gives the same result would answer. Its result still holds only what may be read. */
+    public static boolean permits(Permissions may, WatchTarget.Discovery target) {
+        if (target instanceof WatchTarget.Key key) {
+            return may.allows(Realm.KEY, key.key(), READ);
+        }
+        if (target instanceof WatchTarget.KeyPrefix tree) {
+            return may.allowsSomeUnder(Realm.KEY, tree.prefix(), READ);
+        }
+        if (target instanceof WatchTarget.Service service) {
+            return may.allows(Realm.SERVICE, service.name(), READ);
+        }
+        if (target instanceof WatchTarget.Checks checks) {
+            return checks.service().isEmpty()
+                    ? may.allowsSome(Realm.SERVICE, READ) || may.allowsSome(Realm.NODE, READ)
+                    : may.allows(Realm.SERVICE, checks.service(), READ);
+        }
+        if (target instanceof WatchTarget.Events events) {
+            return events.name().isEmpty()
+                    ? may.allowsSome(Realm.EVENT, READ)
+                    : may.allows(Realm.EVENT, events.name(), READ);
+        }
+        return may.allowsSome(target instanceof WatchTarget.AllNodes ? Realm.NODE : Realm.SERVICE, READ);
     }
 
     /**

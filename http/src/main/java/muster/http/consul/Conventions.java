@@ -38,7 +38,7 @@ public final class Conventions {
 
     /** Unlike Nomad, Consul takes no POST. */
     public static Route put(String pattern, Route.Handler handler) {
-        return new Route(Set.of("PUT"), pattern, Set.of(), Route.Mode.POOLED, handler);
+        return new Route(Set.of("PUT"), pattern, Set.of(), Route.Mode.POOLED, handler, null);
     }
 
     /** A switch counts by its presence, whatever its value. */

@@ -1,5 +1,7 @@
 package muster.http.consul;
 
+import static muster.protocol.acl.Capability.READ;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import muster.http.consul.kv.KvJson;
@@ -7,6 +9,8 @@ import muster.http.filter.Filter;
 import muster.http.json.Json;
 import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.userevent.UserEvent;
@@ -18,7 +22,7 @@ import muster.protocol.view.ClusterState;
  * @param name empty for all
  * @param nodeKey the node whose events these are, or empty to pass over the events' filters
  */
-record UserEventList(String name, String nodeKey, Filter filter) implements Query {
+record UserEventList(String name, String nodeKey, Filter filter, Permissions may) implements Query {
 
     @Override
     public List<Scope> scopes() {
@@ -30,6 +34,7 @@ record UserEventList(String name, String nodeKey, Filter filter) implements Quer
         return Answer.list(state.userEvents().kept().stream()
                 .filter(event ->
                         (name.isEmpty() || event.name().equals(name)) && (nodeKey.isEmpty() || event.reaches(nodeKey)))
+                .filter(event -> may.allows(Realm.EVENT, event.name(), READ))
                 .map(event -> json(event, state.stamp(event.row()).createIndex()))
                 .filter(json -> filter.accepts(() -> json)));
     }

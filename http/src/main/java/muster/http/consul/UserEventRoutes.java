@@ -1,5 +1,7 @@
 package muster.http.consul;
 
+import static muster.protocol.acl.Capability.WRITE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import java.time.Duration;
@@ -8,6 +10,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
+import muster.http.acl.Rules;
 import muster.http.consul.kv.KvRoutes;
 import muster.http.edge.ApiException;
 import muster.http.edge.Parameters;
@@ -20,6 +23,7 @@ import muster.http.nomad.Writes;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
+import muster.protocol.acl.Realm;
 import muster.protocol.agent.LocalService;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.catalog.ListedNode;
@@ -28,6 +32,7 @@ import muster.protocol.schema.Bytes;
 import muster.protocol.text.BoundedRegex;
 import muster.protocol.userevent.FireUserEvent;
 import muster.protocol.userevent.UserEvent;
+import muster.protocol.watch.WatchTarget;
 
 /** Firing and listing user events. */
 final class UserEventRoutes {
@@ -47,11 +52,17 @@ final class UserEventRoutes {
         UserEventRoutes routes = new UserEventRoutes(conventions, writes, queries);
         return List.of(
                 Conventions.put("/v1/event/fire", request -> {
-                    throw ApiException.badRequest("Missing name: an event is fired at /v1/event/fire/NAME");
-                }),
+                            throw ApiException.badRequest("Missing name: an event is fired at /v1/event/fire/NAME");
+                        })
+                        .needs(Rules.onSome(Realm.EVENT, WRITE)),
                 Conventions.put("/v1/event/fire/{name*}", routes::fire)
-                        .taking("node", "service", "tag", "relay-factor"),
-                Conventions.get("/v1/event/list", routes::list));
+                        .taking("node", "service", "tag", "relay-factor")
+                        .needs(Rules.on(Realm.EVENT, "name", WRITE)),
+                Conventions.get("/v1/event/list", routes::list)
+                        .needs(ask -> ConsulWatches.permits(
+                                ask.may(),
+                                new WatchTarget.Events(
+                                        ask.request().parameters().text("name")))));
     }
 
     private CompletionStage<Reply> fire(Request request) {
@@ -110,7 +121,8 @@ final class UserEventRoutes {
         Query query = new UserEventList(
                 parameters.text("name"),
                 CatalogNode.keyOf(conventions.vantage(request).node()),
-                Filter.parse(parameters.text("filter")));
+                Filter.parse(parameters.text("filter")),
+                request.sight());
         if (request.wantsEventStream() || parameters.has("at")) {
             return conventions.answer(request, query, Reply::json);
         }

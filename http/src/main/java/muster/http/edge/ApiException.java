@@ -23,6 +23,17 @@ public final class ApiException extends RuntimeException {
         return new ApiException(404, message);
     }
 
+    /** Every refusal of access reads the same, so that none tells what exists. */
+    public static ApiException forbidden() {
+        return new ApiException(403, "Permission denied");
+    }
+
+    public static void requirePermission(boolean permitted) {
+        if (!permitted) {
+            throw forbidden();
+        }
+    }
+
     public static ApiException overloaded(String message) {
         return new ApiException(429, message);
     }

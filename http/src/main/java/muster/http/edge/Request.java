@@ -11,6 +11,9 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import muster.http.json.Fields;
 import muster.http.json.Json;
+import muster.protocol.acl.Caller;
+import muster.protocol.acl.Permissions;
+import muster.protocol.view.ClusterState;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
@@ -30,6 +33,10 @@ public final class Request {
     private final Admission admission;
     private final Executor pool;
     private final Materializer materializer;
+    private volatile Caller caller = Caller.UNCHECKED;
+    private volatile Rule rule = Rule.OPEN;
+    private volatile boolean filtered;
+    private volatile @Nullable Fields json;
 
     Request(
             HttpRequest http,
@@ -81,6 +88,36 @@ public final class Request {
         return http.getHeader(name).map(HttpHeader::value).orElse("");
     }
 
+    /** Notes who has been let in, and by which rule. */
+    public void admit(Caller admitted, Rule by) {
+        caller = admitted;
+        rule = by;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    /** The caller's permissions, for an answer that leaves out what they do not cover. It is outdated when they change. */
+    public Permissions sight() {
+        filtered = true;
+        return caller.permissions();
+    }
+
+    public boolean isFiltered() {
+        return filtered;
+    }
+
+    /** Judges the request by today's permissions, on what it names in a state of the past. */
+    public void requirePermittedIn(ClusterState past) {
+        ApiException.requirePermission(rule.allows(new Rule.Inquiry(this, caller, past, false)));
+    }
+
+    /** Ends the request's stream, and releases whatever is held for it. */
+    public void end() {
+        lifetime.end();
+    }
+
     public boolean wantsEventStream() {
         return header("Accept").contains("text/event-stream");
     }
@@ -97,7 +134,12 @@ public final class Request {
 
     /** The body as a JSON object. No body reads as an empty one. */
     public Fields json() {
-        return Fields.of(body.isEmpty() ? Json.object() : Json.parse(body));
+        Fields parsed = json;
+        if (parsed == null) {
+            parsed = Fields.of(body.isEmpty() ? Json.object() : Json.parse(body));
+            json = parsed;
+        }
+        return parsed;
     }
 
     /** The body as it arrives, for a route that {@linkplain Route#uploading takes an upload}. */

@@ -45,11 +45,13 @@ public final class EventStreamRoute {
     }
 
     public Route route() {
-        return Route.get("/v1/event/stream", this::open).taking("topic", "index");
+        return Route.get("/v1/event/stream", this::open)
+                .taking("topic", "index")
+                .needs(ask -> Selection.of(ask.request(), ask.may()).isPermitted());
     }
 
     private CompletionStage<Reply> open(Request request) {
-        Selection selection = new Selection(request.parameters().all("topic"));
+        Selection selection = Selection.of(request, request.sight());
         Long after = resumeAfter(request);
         return reads.view(request)
                 .thenCompose(state -> requireKept(request, state, after))

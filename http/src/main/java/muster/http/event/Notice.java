@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import muster.http.json.Json;
+import muster.protocol.acl.AccessEvent;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.deployment.DeploymentEvent;
 import muster.protocol.entity.Event;
@@ -21,9 +22,10 @@ import org.apache.pekko.util.ByteString;
 /**
  * One of Nomad's events: what one entry did to one thing. It is encoded once, for all readers.
  *
+ * @param namespace empty for a thing that is in none
  * @param keys those by which a reader may select it: its own, then its job's and its deployment's
  */
-record Notice(long index, Topic topic, List<String> keys, ByteString json) {
+record Notice(long index, Topic topic, String namespace, List<String> keys, ByteString json) {
     /** Nomad's names for what Muster's events do. Any other event goes by its own name. */
     private static final Map<Class<?>, String> TYPES = Map.ofEntries(
             Map.entry(JobEvent.JobStopped.class, "JobDeregistered"),
@@ -69,7 +71,7 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
     }
 
     private static Notice of(Entry entry, Topic topic, ObjectNode subject, boolean deleted) {
-        String key = subject.path(topic == Topic.NODE_POOL ? "Name" : "ID").asText();
+        String key = subject.path(topic.keyField()).asText();
         List<String> others = Stream.of("JobID", "DeploymentID", "ServiceName")
                 .filter(subject::has)
                 .map(field -> subject.get(field).asText())
@@ -88,13 +90,14 @@ record Notice(long index, Topic topic, List<String> keys, ByteString json) {
         return new Notice(
                 entry.index(),
                 topic,
+                subject.path("Namespace").asText(),
                 Stream.concat(Stream.of(key), others.stream()).toList(),
                 Json.encode(json).bytes());
     }
 
     private static String typeOf(Event<?> event, Topic topic, boolean deleted) {
-        if (topic == Topic.NODE_POOL) {
-            return deleted ? "NodePoolDeleted" : "NodePoolUpserted";
+        if (topic == Topic.NODE_POOL || event instanceof AccessEvent) {
+            return topic.label + (deleted ? "Deleted" : "Upserted");
         }
         if (topic == Topic.SERVICE) {
             return deleted ? "ServiceDeregistration" : "ServiceRegistration";

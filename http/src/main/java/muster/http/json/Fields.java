@@ -94,6 +94,22 @@ public final class Fields {
         return value == null ? "" : value.textValue();
     }
 
+    public String text(String name, int longest) {
+        String text = text(name);
+        if (text.length() > longest) {
+            throw invalid(name, "at most %d characters long".formatted(longest));
+        }
+        return text;
+    }
+
+    /** Refuses a field that contradicts the request's path. */
+    public void requireSame(String name, String inPath) {
+        if (!text(name).isEmpty() && !text(name).equals(inPath)) {
+            throw ApiException.badRequest(
+                    "%s is \"%s\", but the path names \"%s\"".formatted(nameOf(name), text(name), inPath));
+        }
+    }
+
     public String requiredText(String name) {
         String text = text(name);
         if (text.isEmpty()) {

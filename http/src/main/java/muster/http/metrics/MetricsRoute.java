@@ -18,6 +18,7 @@ import muster.http.edge.Body;
 import muster.http.edge.Parameters;
 import muster.http.edge.Reply;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.Reading;
@@ -39,7 +40,8 @@ public final class MetricsRoute {
     public Route route() {
         return Route.get("/v1/metrics", request -> scrape(request.parameters()).now())
                 .taking("format")
-                .pooled();
+                .pooled()
+                .needs(Rule.OPEN);
     }
 
     private Reply scrape(Parameters parameters) {

@@ -48,7 +48,7 @@ public final class Reads {
     }
 
     public Route route(String pattern, Function<Request, Query> query) {
-        return Route.get(pattern, request -> answer(request, query.apply(request), this::reply))
+        return Route.get(pattern, request -> answer(request, query.apply(request)))
                 .taking("index", "wait", "at");
     }
 
@@ -73,6 +73,10 @@ public final class Reads {
         return request.resuming(control.read(Consistency.STALE));
     }
 
+    public CompletionStage<Reply> answer(Request request, Query query) {
+        return answer(request, query, this::reply);
+    }
+
     /** Answers in whichever form is asked for. All but a stream are worded by {@code reply}. */
     public CompletionStage<Reply> answer(Request request, Query query, Function<Result, Reply> reply) {
         Parameters parameters = request.parameters();
@@ -84,7 +88,7 @@ public final class Reads {
             }
             return view(request)
                     .thenCompose(now -> Moments.indexOf(parameters, now, control.history()))
-                    .thenCompose(then -> queries.at(query, then))
+                    .thenCompose(then -> queries.at(request, query, then))
                     .thenApply(reply);
         }
         if (request.wantsEventStream()) {

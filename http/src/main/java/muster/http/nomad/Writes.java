@@ -12,7 +12,6 @@ import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
-import muster.protocol.journal.Origin;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
 
@@ -36,7 +35,7 @@ public final class Writes {
 
     /** Completes with a refusal too. */
     public CompletableFuture<Outcome> attempt(Request request, Command<?> command) {
-        return request.resuming(control.submit(command, Origin.ANONYMOUS));
+        return request.resuming(control.submit(command, request.caller().origin()));
     }
 
     /** Fails the request if the command is refused. */
@@ -46,7 +45,8 @@ public final class Writes {
 
     /** Submits a command that follows from the entry at {@code cause}. */
     public CompletableFuture<Outcome> submit(Request request, Command<?> command, long cause) {
-        return request.resuming(control.submit(command, Origin.ANONYMOUS.causedBy(cause)))
+        return request.resuming(
+                        control.submit(command, request.caller().origin().causedBy(cause)))
                 .thenApply(Writes::accepted);
     }
 

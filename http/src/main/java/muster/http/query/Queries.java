@@ -71,8 +71,13 @@ public final class Queries implements AutoCloseable {
     }
 
     /** The result as it was at an index that this server's view has reached. */
-    public CompletionStage<Result> at(Query query, long index) {
-        return control.history().stateAt(index).thenCompose(then -> pool.submit(() -> Result.of(query, then)));
+    public CompletionStage<Result> at(Request request, Query query, long index) {
+        return control.history()
+                .stateAt(index)
+                .thenCompose(then -> pool.submit(() -> {
+                    request.requirePermittedIn(then);
+                    return Result.of(query, then);
+                }));
     }
 
     @Override

@@ -22,6 +22,7 @@ import muster.http.query.Follower;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
+import muster.protocol.acl.Permissions;
 import muster.protocol.agent.AwaitResults;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.agent.DeclareWatches.Progress;
@@ -135,7 +136,7 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
         return new Asked(
                 interest,
                 ConsulWatches.queryOf(
-                        target, new Vantage(agent, control.status().self().datacenter())),
+                        target, new Vantage(agent, control.status().self().datacenter()), Permissions.MANAGEMENT),
                 interest.seenIndex() > state.index() ? 0 : interest.seenIndex());
     }
 

@@ -12,6 +12,7 @@ import muster.http.edge.Body;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.nomad.Writes;
 import muster.http.query.Queries;
 import muster.protocol.allocation.AllocationCommand;
@@ -36,6 +37,9 @@ import muster.protocol.view.ClusterState;
 
 /** The server's end of what clients call. Every call is checked against the secret that its node registered with. */
 public final class ClientProtocol {
+    /** These routes take no token: each checks the secret of the node that calls. */
+    private static final Rule BY_NODE_SECRET = Rule.OPEN;
+
     private static final Origin CLIENT = Origin.of("client");
     private static final Pattern NODE_ID = Pattern.compile("[\\w-]{1,64}");
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
@@ -62,24 +66,29 @@ public final class ClientProtocol {
                 route(Rpc.REPORTS, this::report),
                 route(Rpc.CALLS, this::awaitCalls),
                 Route.get(
-                        Rpc.TUNNEL_PATH,
-                        request -> switchboard
-                                .takeTunnel(
-                                        authenticated(request, control.view()).id(), request)
-                                .now()),
+                                Rpc.TUNNEL_PATH,
+                                request -> switchboard
+                                        .takeTunnel(
+                                                authenticated(request, control.view())
+                                                        .id(),
+                                                request)
+                                        .now())
+                        .needs(BY_NODE_SECRET),
                 Route.put(
                                 Rpc.REPLY_PATH,
                                 request -> switchboard.takeReply(
                                         authenticated(request, control.view()).id(), request))
-                        .uploading());
+                        .uploading()
+                        .needs(BY_NODE_SECRET));
     }
 
     static <Q extends Record, A extends Record> Route route(
             Rpc<Q, A> rpc, BiFunction<Request, Q, CompletionStage<A>> handler) {
         return Route.put(
-                rpc.path(),
-                request -> handler.apply(request, read(request, rpc.request()))
-                        .thenApply(answer -> Reply.json(Body.owning(WireJson.PLAIN.write(answer)))));
+                        rpc.path(),
+                        request -> handler.apply(request, read(request, rpc.request()))
+                                .thenApply(answer -> Reply.json(Body.owning(WireJson.PLAIN.write(answer)))))
+                .needs(BY_NODE_SECRET);
     }
 
     private static <Q extends Record> Q read(Request request, Class<Q> type) {

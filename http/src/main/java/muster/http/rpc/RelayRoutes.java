@@ -3,10 +3,13 @@ package muster.http.rpc;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
+import muster.protocol.acl.NodeRights;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
@@ -33,17 +36,49 @@ public final class RelayRoutes {
         RelayRoutes relay = new RelayRoutes(control, switchboard);
         return List.of(
                 Route.any(
-                        "/v1/client/fs/{operation}/{allocation}",
-                        request -> relay.toAllocation(request, request.rawPath())),
+                                "/v1/client/fs/{operation}/{allocation}",
+                                request -> relay.toAllocation(request, request.rawPath()))
+                        .needs(ask -> onAllocation(ask, ask.request().path("operation"))),
                 Route.any(
-                        "/v1/client/allocation/{allocation}/{operation}",
-                        request -> relay.toAllocation(request, request.rawPath())),
+                                "/v1/client/allocation/{allocation}/{operation}",
+                                request -> relay.toAllocation(request, request.rawPath()))
+                        .needs(ask -> onAllocation(ask, ask.request().path("operation"))),
                 Route.get(
-                        "/v1/allocation/{allocation}/checks",
-                        request -> relay.toAllocation(
-                                request, "/v1/client" + request.rawPath().substring("/v1".length()))),
-                Route.get("/v1/job/{job*}/action", relay::toAction).taking(Route.ANY_PARAMETER),
-                Route.any("/v1/client/{operation}", relay::toNode));
+                                "/v1/allocation/{allocation}/checks",
+                                request -> relay.toAllocation(
+                                        request,
+                                        "/v1/client" + request.rawPath().substring("/v1".length())))
+                        .needs(ask -> onAllocation(ask, "checks")),
+                Route.get("/v1/job/{job*}/action", relay::toAction)
+                        .taking(Route.ANY_PARAMETER)
+                        .needs(ask -> toExec(ask, ask.request().parameters().text("allocID"))),
+                Route.any("/v1/client/{operation}", relay::toNode)
+                        .needs(ask -> NodeRights.onNode(
+                                ask.may(), ask.request().method(), ask.request().path("operation"))));
+    }
+
+    private static boolean onAllocation(Rule.Inquiry ask, String operation) {
+        String id = ask.request().path("allocation");
+        return operation.equals("exec")
+                ? toExec(ask, id)
+                : Rules.inNamespaceOf(
+                        ask,
+                        Rules.Owner.ALLOCATION,
+                        id,
+                        namespace -> NodeRights.onAllocation(ask.may(), namespace, operation));
+    }
+
+    /**
+     * The node has each session approved before it runs anything. A browser can send its token only inside the websocket,
+     * so that is all the check it gets.
+     */
+    private static boolean toExec(Rule.Inquiry ask, String id) {
+        return (ask.request().parameters().flag("ws_handshake") && ask.state().allocation(id) != null)
+                || Rules.inNamespaceOf(
+                        ask,
+                        Rules.Owner.ALLOCATION,
+                        id,
+                        namespace -> NodeRights.onAllocation(ask.may(), namespace, "exec"));
     }
 
     private CompletionStage<Reply> toAllocation(Request request, String path) {

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import muster.http.query.Follower;
 import muster.http.query.Result;
+import muster.protocol.acl.Permissions;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Refusal;
@@ -44,7 +45,9 @@ final class Delivery {
         long cursor = watch.deliveredIndex() == 0 ? Follower.FROM_CURRENT : watch.deliveredIndex();
         follower = tools.queries()
                 .subscriptions()
-                .follow(WatchJson.queryOf(watch.definition().target(), tools.control()), cursor);
+                .follow(
+                        WatchJson.queryOf(watch.definition().target(), tools.control(), Permissions.MANAGEMENT),
+                        cursor);
     }
 
     long definitionIndex() {

@@ -1,5 +1,7 @@
 package muster.http.watch;
 
+import static muster.protocol.acl.Capability.READ_JOB;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -11,14 +13,15 @@ import muster.http.consul.Vantage;
 import muster.http.edge.ApiException;
 import muster.http.json.Fields;
 import muster.http.json.Json;
-import muster.http.nomad.Namespaces;
 import muster.http.nomad.Stamps;
+import muster.http.nomad.Visible;
 import muster.http.nomad.allocation.AllocationQueries;
 import muster.http.nomad.deployment.DeploymentQueries;
 import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodeQueries;
 import muster.http.query.Listing;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.job.JobId;
@@ -36,6 +39,7 @@ final class WatchJson {
     private static final List<String> PARAMETERS = Stream.concat(
                     Stream.of("Job", "Node"), ConsulWatches.FIELDS.stream())
             .toList();
+    private static final String REDACTED = "[redacted]";
     private static final int LONGEST_TEXT = 2048;
     private static final int HIGHEST_PORT = 65_535;
 
@@ -58,7 +62,7 @@ final class WatchJson {
                                 "DeliveredIndex",
                                 "LastError"))
                 .toArray(String[]::new));
-        Namespaces.existing(body.text("Namespace"));
+
         for (String field : List.of("Job", "Node")) {
             requireShort(field, body.text(field));
         }
@@ -122,17 +126,19 @@ final class WatchJson {
         }
     }
 
-    static ObjectNode write(ClusterState state, Watch watch) {
+    /** A webhook's URL may carry a credential, and so may what its failures say. */
+    static ObjectNode write(ClusterState state, Watch watch, Permissions may) {
         ObjectNode json = describe(watch.definition().target())
                 .put("Name", watch.name())
                 .put("DeliveredIndex", watch.deliveredIndex())
-                .put("LastError", watch.lastError())
+                .put("LastError", may.isManagement() || watch.lastError().isEmpty() ? watch.lastError() : REDACTED)
                 .setAll(Stamps.indexes(state.stamp(Table.WATCH.row(watch.name()))));
         DeclareWatches.agentOf(watch.name()).ifPresent(agent -> json.put("Agent", agent));
         return json.set(
                 "Webhook",
                 Json.orNull(
-                        watch.definition().webhookUrl(), url -> Json.object().put("URL", url)));
+                        watch.definition().webhookUrl(),
+                        url -> Json.object().put("URL", may.isManagement() ? url : REDACTED)));
     }
 
     private static ObjectNode describe(WatchTarget target) {
@@ -142,10 +148,13 @@ final class WatchJson {
     }
 
     /** A named watch belongs to no node, so it sees every user event. */
-    static Query queryOf(WatchTarget target, ControlPlane control) {
+    static Query queryOf(WatchTarget target, ControlPlane control, Permissions may) {
+        if (target instanceof WatchTarget.NodeAllocations on) {
+            return new AllocationQueries.OnNode(on.nodeId(), Visible.wherever(may, READ_JOB), Listing.ALL);
+        }
         return target instanceof WatchTarget.Discovery discovery
                 ? ConsulWatches.queryOf(
-                        discovery, new Vantage("", control.status().self().datacenter()))
+                        discovery, new Vantage("", control.status().self().datacenter()), may)
                 : meaningOf(target).query();
     }
 
@@ -171,7 +180,9 @@ final class WatchJson {
                     typed("allocations", of.job()), new AllocationQueries.OfJob(of.job(), false, Listing.ALL));
         }
         String nodeId = ((WatchTarget.NodeAllocations) target).nodeId();
-        return new Meaning(typed("allocations").put("Node", nodeId), new AllocationQueries.OnNode(nodeId, Listing.ALL));
+        return new Meaning(
+                typed("allocations").put("Node", nodeId),
+                new AllocationQueries.OnNode(nodeId, Visible.EVERYTHING, Listing.ALL));
     }
 
     private static ObjectNode typed(String type) {

@@ -8,6 +8,7 @@ import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
@@ -15,10 +16,10 @@ import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Follower;
 import muster.http.query.Listing;
-import muster.http.query.Lookup;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
+import muster.protocol.acl.Permissions;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Ranges;
@@ -31,12 +32,10 @@ import muster.protocol.watch.WatchDefinition;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.util.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** Named watches: their definitions and their streams. */
 public final class WatchRoutes {
-    private static final Lookup<Watch> ONE = new Lookup<>(
-            Table.WATCH_CURSOR, "watch", (state, name) -> state.watches().get(name), WatchJson::write);
-
     private static final Pattern NAME = Pattern.compile("[\\w.:-]{1,128}");
     private static final int MOST_WATCHES = 10_000;
 
@@ -55,13 +54,39 @@ public final class WatchRoutes {
     public static List<Route> of(ControlPlane control, Reads reads, Writes writes, Queries queries) {
         WatchRoutes routes = new WatchRoutes(control, reads, writes, queries);
         return List.of(
-                reads.list("/v1/watches", (request, listing) -> new All(listing)),
-                reads.route("/v1/watch/{name}", request -> ONE.of(request.path("name"))),
-                Route.get("/v1/watch/{name}/stream", routes::stream).taking("index"),
-                Route.put("/v1/watch/{name}", routes::put),
+                reads.list("/v1/watches", (request, listing) -> new All(request.sight(), listing))
+                        .needs(ask -> WatchRights.readsAny(ask.may())),
+                reads.route("/v1/watch/{name}", request -> new One(request.path("name"), request.sight()))
+                        .needs(WatchRoutes::mayRead),
+                Route.get("/v1/watch/{name}/stream", routes::stream)
+                        .taking("index")
+                        .needs(WatchRoutes::mayRead),
+                Route.put("/v1/watch/{name}", routes::put).needs(WatchRoutes::mayDefine),
                 Route.delete(
-                        "/v1/watch/{name}",
-                        request -> routes.change(request, new WatchCommand.Delete(request.path("name")))));
+                                "/v1/watch/{name}",
+                                request -> routes.change(request, new WatchCommand.Delete(request.path("name"))))
+                        .needs(WatchRoutes::mayChange));
+    }
+
+    private static boolean mayRead(Rule.Inquiry ask) {
+        Watch watch = ask.state().watches().get(ask.request().path("name"));
+        return watch == null
+                ? WatchRights.readsAny(ask.may())
+                : WatchRights.reads(ask.may(), watch.definition().target());
+    }
+
+    private static boolean mayChange(Rule.Inquiry ask) {
+        return WatchRights.readsAny(ask.may())
+                && WatchRights.changes(
+                        ask.may(), ask.state().watches().get(ask.request().path("name")));
+    }
+
+    private static boolean mayDefine(Rule.Inquiry ask) {
+        return mayChange(ask) && WatchRights.defines(ask.may(), definitionIn(ask.request()));
+    }
+
+    private static WatchDefinition definitionIn(Request request) {
+        return WatchJson.read(request.json(), Namespaces.ofBody(request));
     }
 
     private CompletionStage<Reply> put(Request request) {
@@ -73,7 +98,7 @@ public final class WatchRoutes {
             throw ApiException.badRequest("names that start with \"%s\" are for the watches in agents' configurations"
                     .formatted(DeclareWatches.NAME_PREFIX));
         }
-        WatchDefinition definition = WatchJson.read(request.json(), Namespaces.of(request));
+        WatchDefinition definition = definitionIn(request);
         Map<String, Watch> existing = writes.view().watches();
         if (existing.size() >= MOST_WATCHES && !existing.containsKey(name)) {
             throw new ApiException(409, "the cluster has its limit of %d watches".formatted(MOST_WATCHES));
@@ -97,29 +122,33 @@ public final class WatchRoutes {
     private CompletionStage<Reply> stream(Request request) {
         String name = request.path("name");
         long after = Reads.resumeAfter(request);
+        Permissions may = request.sight();
         return reads.view(request).thenApply(state -> {
             ApiException.found(state.watches().get(name), "watch");
             long definedAt = state.stamp(Table.WATCH.row(name)).modifyIndex();
             return Reads.stream(
                     request,
-                    queries.stream(new Definition(name), Follower.FROM_CURRENT)
+                    queries.stream(new Definition(name, may), Follower.FROM_CURRENT)
                             .takeWhile(definition -> definition.answer().found(), true)
                             .switchMap(definition -> results(
                                     name,
+                                    may,
                                     definition,
                                     definition.index() == definedAt ? after : Follower.FROM_CURRENT)));
         });
     }
 
-    private Source<ByteString, NotUsed> results(String name, Result definition, long after) {
+    private Source<ByteString, NotUsed> results(String name, Permissions may, Result definition, long after) {
         Watch watch = writes.view().watches().get(name);
-        return watch == null || !definition.answer().found()
+        return watch == null
+                        || !definition.answer().found()
+                        || !WatchRights.reads(may, watch.definition().target())
                 ? Source.empty()
-                : reads.frames(WatchJson.queryOf(watch.definition().target(), control), after);
+                : reads.frames(WatchJson.queryOf(watch.definition().target(), control, may), after);
     }
 
     /** Changes with what a watch looks at, and not with its webhook or cursor. */
-    record Definition(String name) implements Query {
+    record Definition(String name, Permissions may) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.WATCH.row(name));
@@ -128,13 +157,30 @@ public final class WatchRoutes {
         @Override
         public Answer answer(ClusterState state) {
             return Answer.of(
-                    state.watches().get(name),
+                    readable(state, name, may),
                     "watch",
                     watch -> Json.array().add(watch.definition().target().toString()));
         }
     }
 
-    record All(Listing listing) implements Query {
+    private static @Nullable Watch readable(ClusterState state, String name, Permissions may) {
+        Watch watch = state.watches().get(name);
+        return watch != null && WatchRights.reads(may, watch.definition().target()) ? watch : null;
+    }
+
+    record One(String name, Permissions may) implements Query {
+        @Override
+        public List<Scope> scopes() {
+            return List.of(Table.WATCH_CURSOR.row(name));
+        }
+
+        @Override
+        public Answer answer(ClusterState state) {
+            return Answer.of(readable(state, name, may), "watch", watch -> WatchJson.write(state, watch, may));
+        }
+    }
+
+    record All(Permissions may, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.WATCH_CURSOR.startingWith(listing.prefix()));
@@ -143,9 +189,11 @@ public final class WatchRoutes {
         @Override
         public Answer answer(ClusterState state) {
             return listing.page(
-                    Ranges.startingWith(state.watches(), listing.prefix()).values().stream(),
+                    Ranges.startingWith(state.watches(), listing.prefix()).values().stream()
+                            .filter(watch ->
+                                    WatchRights.reads(may, watch.definition().target())),
                     Listing.Layout.<Watch>of(
-                            watch -> Listing.Position.of(watch.name()), watch -> WatchJson.write(state, watch)));
+                            watch -> Listing.Position.of(watch.name()), watch -> WatchJson.write(state, watch, may)));
         }
     }
 }

@@ -1,5 +1,6 @@
 package muster.protocol.entity;
 
+import muster.protocol.acl.AccessCommand;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.catalog.CatalogCommand;
 import muster.protocol.deployment.DeploymentCommand;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
     SettingsCommand.class,
     KvCommand.class,
     FireUserEvent.class,
-    CatalogCommand.class
+    CatalogCommand.class,
+    AccessCommand.class
 })
 public interface Command<S> {
 

@@ -12,7 +12,8 @@ public enum EntityKind {
     SETTINGS,
     KV,
     EVENTS,
-    CATALOG;
+    CATALOG,
+    ACL;
 
     private final String label = name().toLowerCase(Locale.ROOT);
 

@@ -1,6 +1,7 @@
 package muster.protocol.entity;
 
 import java.util.List;
+import muster.protocol.acl.AccessEvent;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.catalog.CatalogEvent;
 import muster.protocol.deployment.DeploymentEvent;
@@ -33,7 +34,8 @@ import org.jspecify.annotations.Nullable;
     SettingsEvent.class,
     KvEvent.class,
     UserEventFired.class,
-    CatalogEvent.class
+    CatalogEvent.class,
+    AccessEvent.class
 })
 public interface Event<S> {
 

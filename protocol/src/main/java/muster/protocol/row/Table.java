@@ -41,7 +41,13 @@ public enum Table {
     SERVICE_INSTANCES(Tombstones.KEPT),
     /** The same, with their checks. */
     SERVICE_HEALTH(Tombstones.KEPT),
-    NOMAD_SERVICE(Tombstones.KEPT);
+    NOMAD_SERVICE(Tombstones.KEPT),
+    NAMESPACE,
+    ACL_BOOTSTRAP,
+    ACL_POLICY,
+    ACL_ROLE,
+    ACL_TOKEN,
+    SIGNING_KEY;
 
     /** Tombstones are worth their memory where readers wait on rows that do not exist. */
     private enum Tombstones {

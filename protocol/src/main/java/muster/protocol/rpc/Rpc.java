@@ -24,6 +24,10 @@ public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> requ
             new Rpc<>(PREFIX + "reports", SendReports.class, SendReports.Answer.class);
     public static final Rpc<AwaitCalls, AwaitCalls.Answer> CALLS =
             new Rpc<>(PREFIX + "calls", AwaitCalls.class, AwaitCalls.Answer.class);
+    public static final Rpc<Identify, Identify.Answer> IDENTIFY =
+            new Rpc<>(PREFIX + "identify", Identify.class, Identify.Answer.class);
+    public static final Rpc<SignIdentity, SignIdentity.Answer> SIGN =
+            new Rpc<>(PREFIX + "sign", SignIdentity.class, SignIdentity.Answer.class);
 
     /**
      * Where a client posts its answer to one of {@link #CALLS}. The request's content type and chunked body, which may

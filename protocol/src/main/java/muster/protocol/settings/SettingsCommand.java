@@ -74,4 +74,20 @@ public sealed interface SettingsCommand extends Command<Settings> {
             return Decision.emit(new SettingsEvent.RegionChanged(name, servers));
         }
     }
+
+    /**
+     * The caller checks that a namespace to delete is empty.
+     *
+     * @param namespace null to delete it
+     */
+    @Variant(1320)
+    record ChangeNamespace(String name, @Nullable Namespace namespace) implements SettingsCommand {
+        @Override
+        public Decision<Settings> decide(@Nullable Settings state, Circumstances circumstances) {
+            return Objects.equals(
+                            namespace, state == null ? null : state.namespaces().get(name))
+                    ? Decision.unchanged()
+                    : Decision.emit(new SettingsEvent.NamespaceChanged(name, namespace));
+        }
+    }
 }

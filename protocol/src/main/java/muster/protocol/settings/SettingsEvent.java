@@ -92,4 +92,28 @@ public sealed interface SettingsEvent extends Event<Settings> {
                     : "region %s has %d servers".formatted(name, servers.size());
         }
     }
+
+    /**
+     * A namespace is described or deleted.
+     *
+     * @param namespace null if it is deleted
+     */
+    @Variant(1320)
+    record NamespaceChanged(String name, @Nullable Namespace namespace) implements SettingsEvent {
+        @Override
+        public Settings amend(Settings settings) {
+            PSortedMap<String, Namespace> all = settings.namespaces();
+            return settings.withNamespaces(namespace == null ? all.minus(name) : all.plus(name, namespace));
+        }
+
+        @Override
+        public List<Row> touches(EntityId entity) {
+            return List.of(Table.NAMESPACE.row(name));
+        }
+
+        @Override
+        public String summary() {
+            return "namespace %s %s".formatted(name, namespace == null ? "deleted" : "written");
+        }
+    }
 }

@@ -3,6 +3,7 @@ package muster.protocol.spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
 import muster.protocol.spec.placement.Affinity;
@@ -59,4 +60,10 @@ public record TaskSpec(
         @Field(hcl = "action") List<Action> actions,
         @Nullable TaskSchedule schedule,
         @Field(hcl = "secret") List<Secret> secrets)
-        implements Copyable<TaskSpec> {}
+        implements Copyable<TaskSpec> {
+    /** The default identity, which every task has, and then those that it names. */
+    public List<WorkloadIdentity> allIdentities() {
+        return Stream.concat(Stream.of(identity == null ? WorkloadIdentity.DEFAULT : identity), identities.stream())
+                .toList();
+    }
+}

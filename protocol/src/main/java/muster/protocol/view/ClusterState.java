@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import muster.protocol.acl.Access;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.deployment.Deployment;
 import muster.protocol.deployment.RolloutProgress;
@@ -35,6 +36,7 @@ import org.pcollections.TreePMap;
  *
  * @param time the time of the entry at {@code index}
  * @param variables keyed by {@link Variable#key()}
+ * @param acl null until its first event; {@link #access()} is the way to read it
  */
 public record ClusterState(
         long index,
@@ -48,7 +50,8 @@ public record ClusterState(
         Ledger ledger,
         KvTables kv,
         UserEvents userEvents,
-        CatalogTables catalog) {
+        CatalogTables catalog,
+        @Nullable Access acl) {
 
     public static final ClusterState EMPTY = new ClusterState(
             0,
@@ -62,7 +65,8 @@ public record ClusterState(
             Ledger.EMPTY,
             KvTables.EMPTY,
             UserEvents.NONE,
-            CatalogTables.EMPTY);
+            CatalogTables.EMPTY,
+            null);
 
     /** The state of an entity of any kind, or null if it is absent. */
     public @Nullable Object entity(EntityId id) {
@@ -73,10 +77,15 @@ public record ClusterState(
             case WATCH -> watches.get(id.key());
             case VARIABLE -> variables.get(id.key());
             case SETTINGS -> settings;
+            case ACL -> acl;
             case KV -> kv.store();
             case EVENTS -> userEvents;
             case CATALOG -> catalog.entities().get(id.key());
         };
+    }
+
+    public Access access() {
+        return acl == null ? Access.EMPTY : acl;
     }
 
     public @Nullable Job job(JobId id) {

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import muster.protocol.acl.Access;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.catalog.JobService;
 import muster.protocol.catalog.ListedNode;
@@ -48,6 +49,9 @@ final class Draft {
     Settings settings;
     Ledger ledger;
 
+    @Nullable
+    Access access;
+
     KvStore kv;
     PSortedMap<String, KvTables.Doom> doomedSessions;
     UserEvents userEvents;
@@ -84,6 +88,7 @@ final class Draft {
         settings = state.settings();
         earlierStamps = state.stamps();
         ledger = state.ledger();
+        access = state.acl();
         kv = state.kv().store();
         doomedSessions = state.kv().doomed();
         userEvents = state.userEvents();
@@ -107,7 +112,8 @@ final class Draft {
                 ledger,
                 new KvTables(kv, doomedSessions),
                 userEvents,
-                new CatalogTables(catalogNodes, listedNodes, instancesByService, servicesByAllocation, nomadServices));
+                new CatalogTables(catalogNodes, listedNodes, instancesByService, servicesByAllocation, nomadServices),
+                access);
     }
 
     /** Puts the value, or removes the key if there is none. */

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.Consumer;
+import muster.protocol.acl.Access;
 import muster.protocol.entity.Event;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.LeaderElected;
 import muster.protocol.row.Row;
-import muster.protocol.row.Table;
 import muster.protocol.settings.Settings;
 import muster.protocol.variable.Variable;
 import muster.protocol.watch.Watch;
@@ -61,12 +61,16 @@ public final class Fold {
                 rows.forEach(row -> draft.stamp(row, variable != null));
                 yield variable != null;
             }
+            case ACL -> {
+                Access access = (Access) requireNonNull(event.evolveAny(draft.access));
+                draft.access = access;
+                rows.forEach(row -> draft.stamp(row, access.has(row)));
+                yield true;
+            }
             case SETTINGS -> {
                 Settings settings = (Settings) requireNonNull(event.evolveAny(draft.settings));
                 draft.settings = settings;
-                rows.forEach(row -> draft.stamp(
-                        row,
-                        row.table() != Table.NODE_POOL || settings.nodePools().containsKey(row.key())));
+                rows.forEach(row -> draft.stamp(row, settings.has(row)));
                 // Turning preemption on, for one, can unblock work.
                 draft.capacityIndex = draft.index;
                 yield true;

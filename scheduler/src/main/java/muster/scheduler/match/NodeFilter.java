@@ -12,6 +12,7 @@ import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.Constraint;
+import muster.protocol.text.Glob;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a group may run on a node, judged by what the node is and not by what runs there. */

@@ -3,6 +3,7 @@ package muster.scheduler.match;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import muster.protocol.node.SampleNodes;
+import muster.protocol.text.Glob;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

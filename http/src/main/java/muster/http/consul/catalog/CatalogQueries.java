@@ -38,6 +38,7 @@ public final class CatalogQueries {
         public Answer answer(ClusterState state) {
             return selection.list(state.catalog().nodes().values().stream()
                     .filter(selection::admits)
+                    .filter(selection::showsNode)
                     .map(node -> CatalogJson.node(state, node, selection.datacenter())));
         }
     }
@@ -53,6 +54,7 @@ public final class CatalogQueries {
         public Answer answer(ClusterState state) {
             SortedMap<String, SortedSet<String>> tags = new TreeMap<>();
             state.catalog().byService().keySet().stream()
+                    .filter(selection::showsService)
                     .flatMap(state.catalog()::instancesOf)
                     .filter(instance -> selection.admits(instance.node())
                             && selection
@@ -94,7 +96,9 @@ public final class CatalogQueries {
                 return Answer.of(asList ? Json.object().putNull("Node").putNull("Services") : NullNode.instance);
             }
             SortedMap<String, ObjectNode> services = new TreeMap<>();
-            node.services().forEach((id, service) -> services.put(id, CatalogJson.service(state, node, service)));
+            node.services().values().stream()
+                    .filter(service -> selection.showsService(service.name()))
+                    .forEach(service -> services.put(service.id(), CatalogJson.service(state, node, service)));
             services.values().removeIf(service -> !selection.filter().accepts(() -> service));
             ObjectNode json = Json.object().set("Node", CatalogJson.node(state, node, selection.datacenter()));
             json.set(

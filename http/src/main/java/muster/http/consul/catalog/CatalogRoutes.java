@@ -1,23 +1,33 @@
 package muster.http.consul.catalog;
 
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.consul.Conventions;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Fields;
 import muster.http.nomad.Writes;
 import muster.http.query.Query;
+import muster.protocol.acl.Realm;
 import muster.protocol.catalog.CatalogCommand;
 
 /** The routes under {@code /v1/catalog/} and {@code /v1/health/}. */
 public final class CatalogRoutes {
+    private static final Rule READS_SERVICE = Rules.on(Realm.SERVICE, "name", READ);
+    private static final Rule READS_NODE = Rules.on(Realm.NODE, "name", READ);
+    private static final Rule READS_CHECKS = Rules.onSome(Realm.NODE, READ).or(Rules.onSome(Realm.SERVICE, READ));
+
     private final Conventions conventions;
     private final Writes writes;
 
@@ -35,30 +45,39 @@ public final class CatalogRoutes {
                         List.of(
                                 change("/v1/catalog/register", RegistrationJson::register),
                                 change("/v1/catalog/deregister", RegistrationJson::deregister),
-                                conventions.read(
-                                        "/v1/catalog/nodes",
-                                        request -> new CatalogQueries.Nodes(selection(request, Specimens.NODE))),
-                                conventions.read(
-                                        "/v1/catalog/services",
-                                        request -> new CatalogQueries.Services(selection(request, Specimens.FLAT)))),
+                                conventions
+                                        .read(
+                                                "/v1/catalog/nodes",
+                                                request -> new CatalogQueries.Nodes(selection(request, Specimens.NODE)))
+                                        .needs(Rules.onSome(Realm.NODE, READ)),
+                                conventions
+                                        .read(
+                                                "/v1/catalog/services",
+                                                request ->
+                                                        new CatalogQueries.Services(selection(request, Specimens.FLAT)))
+                                        .needs(Rules.onSome(Realm.SERVICE, READ))),
                         named(
                                 "/v1/catalog/service",
                                 "service name",
+                                READS_SERVICE,
                                 (request, name) -> new CatalogQueries.Instances(
                                         name, tags(request), selection(request, Specimens.FLAT))),
                         named(
                                 "/v1/catalog/node",
                                 "node name",
+                                READS_NODE,
                                 (request, name) ->
                                         new CatalogQueries.OneNode(name, false, selection(request, Specimens.SERVICE))),
                         named(
                                 "/v1/catalog/node-services",
                                 "node name",
+                                READS_NODE,
                                 (request, name) ->
                                         new CatalogQueries.OneNode(name, true, selection(request, Specimens.SERVICE))),
                         named(
                                 "/v1/health/service",
                                 "service name",
+                                READS_SERVICE,
                                 (request, name) -> new HealthQueries.Instances(
                                         name,
                                         tags(request),
@@ -67,40 +86,50 @@ public final class CatalogRoutes {
                         named(
                                 "/v1/health/checks",
                                 "service name",
+                                READS_SERVICE,
                                 (request, name) ->
                                         new HealthQueries.OfService(name, selection(request, Specimens.CHECK))),
                         named(
                                 "/v1/health/node",
                                 "node name",
+                                READS_NODE,
                                 (request, name) -> new HealthQueries.OfNode(name, selection(request, Specimens.CHECK))),
                         named(
                                 "/v1/health/state",
                                 "check state",
+                                READS_CHECKS,
                                 (request, name) ->
                                         new HealthQueries.InState(name, selection(request, Specimens.CHECK))))
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private List<Route> named(String path, String what, BiFunction<Request, String, Query> query) {
+    private List<Route> named(String path, String what, Rule rule, BiFunction<Request, String, Query> query) {
         return List.of(
-                conventions.read(path + "/{name*}", request -> query.apply(request, request.path("name"))),
+                conventions
+                        .read(path + "/{name*}", request -> query.apply(request, request.path("name")))
+                        .needs(rule),
                 Conventions.get(path, request -> {
-                    throw ApiException.badRequest("Missing " + what);
-                }));
+                            throw ApiException.badRequest("Missing " + what);
+                        })
+                        .needs(Rules.FILTERED));
     }
 
     private Route change(String path, Function<Fields, CatalogCommand> read) {
         return Conventions.put(path, request -> {
-            Fields body = request.json();
-            conventions.requireOwnDatacenter(body.text("Datacenter"));
-            Conventions.requireDefaultTenancy(body);
-            return writes.submit(request, read.apply(body)).thenApply(outcome -> Reply.json(BooleanNode.TRUE));
-        });
+                    Fields body = request.json();
+                    conventions.requireOwnDatacenter(body.text("Datacenter"));
+                    Conventions.requireDefaultTenancy(body);
+                    return writes.submit(request, read.apply(body)).thenApply(outcome -> Reply.json(BooleanNode.TRUE));
+                })
+                .needs(Rules.onSome(Realm.NODE, WRITE)
+                        .or(Rules.onSome(Realm.SERVICE, WRITE))
+                        .and(ask -> CatalogRights.permit(
+                                ask.may(), read.apply(ask.request().json()), ask.state())));
     }
 
     private Selection selection(Request request, JsonNode specimen) {
-        Selection selection = Selection.of(request.parameters(), conventions.datacenter());
+        Selection selection = Selection.of(request.parameters(), conventions.datacenter(), request.sight());
         selection.filter().accepts(() -> specimen);
         return selection;
     }

@@ -63,8 +63,9 @@ public final class HealthQueries {
         @Override
         public Answer answer(ClusterState state) {
             return selection.list(Stream.ofNullable(state.catalog().node(name))
-                    .flatMap(node ->
-                            node.checks().values().stream().map(check -> CatalogJson.check(state, node, check))));
+                    .flatMap(node -> node.checks().values().stream()
+                            .filter(check -> selection.showsCheck(node, check))
+                            .map(check -> CatalogJson.check(state, node, check))));
         }
     }
 
@@ -92,6 +93,7 @@ public final class HealthQueries {
             return selection.list(state.catalog().nodes().values().stream()
                     .filter(selection::admits)
                     .flatMap(node -> node.checks().values().stream()
+                            .filter(check -> selection.showsCheck(node, check))
                             .filter(check -> status.equals("any")
                                     || check.status().label().equals(status))
                             .map(check -> CatalogJson.check(state, node, check))));

@@ -1,5 +1,7 @@
 package muster.http.consul.kv;
 
+import static muster.protocol.acl.Capability.READ;
+
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Comparator;
 import java.util.List;
@@ -7,6 +9,8 @@ import muster.http.edge.Body;
 import muster.http.json.Json;
 import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.kv.KvEntry;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
@@ -57,7 +61,7 @@ public final class KvQueries {
         }
     }
 
-    public record Tree(String prefix) implements Query {
+    public record Tree(String prefix, Permissions may) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.KEY.startingWith(prefix));
@@ -66,6 +70,7 @@ public final class KvQueries {
         @Override
         public Answer answer(ClusterState state) {
             List<KvEntry> entries = state.kv().store().startingWith(prefix).stream()
+                    .filter(entry -> may.allows(Realm.KEY, entry.key(), READ))
                     .sorted(Comparator.comparing(KvEntry::key, KvJson.BYTE_ORDER))
                     .toList();
             return entries.isEmpty()
@@ -75,7 +80,7 @@ public final class KvQueries {
     }
 
     /** The names under a prefix, each cut after the first separator that follows the prefix. */
-    record Names(String prefix, String separator) implements Query {
+    record Names(String prefix, String separator, Permissions may) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.KEY.startingWith(prefix));
@@ -84,6 +89,7 @@ public final class KvQueries {
         @Override
         public Answer answer(ClusterState state) {
             List<String> names = state.kv().store().startingWith(prefix).stream()
+                    .filter(entry -> may.allows(Realm.KEY, entry.key(), READ))
                     .map(entry -> cut(entry.key()))
                     .distinct()
                     .sorted(KvJson.BYTE_ORDER)

@@ -1,5 +1,8 @@
 package muster.http.consul.kv;
 
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
+
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -13,7 +16,9 @@ import muster.http.edge.Parameters;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.nomad.Writes;
+import muster.protocol.acl.Realm;
 import muster.protocol.entity.Refusal;
 import muster.protocol.kv.KvCommand;
 import muster.protocol.kv.KvEntry;
@@ -39,14 +44,33 @@ public final class KvRoutes {
         KvRoutes routes = new KvRoutes(conventions, writes);
         return Stream.of("/v1/kv", "/v1/kv/{key*}")
                 .flatMap(pattern -> Stream.of(
-                        Conventions.get(pattern, routes::get),
+                        Conventions.get(pattern, routes::get).needs(KvRoutes::mayRead),
                         Conventions.put(pattern, routes::put)
                                 .taking("flags", "cas", "acquire", "release")
-                                .inline(),
+                                .inline()
+                                .needs(KvRoutes::mayWrite),
                         Route.delete(pattern, routes::delete)
                                 .taking("recurse", "cas")
-                                .inline()))
+                                .inline()
+                                .needs(KvRoutes::mayDelete)))
                 .toList();
+    }
+
+    private static boolean mayRead(Rule.Inquiry ask) {
+        Parameters parameters = ask.request().parameters();
+        return (Conventions.isOn(parameters, "keys") || Conventions.isOn(parameters, "recurse"))
+                ? ask.may().allowsSomeUnder(Realm.KEY, keyOf(ask.request()), READ)
+                : ask.may().allows(Realm.KEY, keyOf(ask.request()), READ);
+    }
+
+    private static boolean mayDelete(Rule.Inquiry ask) {
+        return Conventions.isOn(ask.request().parameters(), "recurse")
+                ? ask.may().allowsAllUnder(Realm.KEY, keyOf(ask.request()), WRITE)
+                : mayWrite(ask);
+    }
+
+    private static boolean mayWrite(Rule.Inquiry ask) {
+        return ask.may().allows(Realm.KEY, keyOf(ask.request()), WRITE);
     }
 
     private CompletionStage<Reply> get(Request request) {
@@ -55,10 +79,10 @@ public final class KvRoutes {
         if (Conventions.isOn(parameters, "keys")) {
             // Consul also takes the misspelling that its first releases had.
             String separator = parameters.text(parameters.has("separator") ? "separator" : "seperator");
-            return conventions.answer(request, new KvQueries.Names(key, separator), Reply::json);
+            return conventions.answer(request, new KvQueries.Names(key, separator, request.sight()), Reply::json);
         }
         if (Conventions.isOn(parameters, "recurse")) {
-            return conventions.answer(request, new KvQueries.Tree(key), Reply::json);
+            return conventions.answer(request, new KvQueries.Tree(key, request.sight()), Reply::json);
         }
         if (!Conventions.isOn(parameters, "raw")) {
             return conventions.answer(request, new KvQueries.Listed(required(key)), Reply::json);

@@ -1,5 +1,8 @@
 package muster.http.consul.kv;
 
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.time.Duration;
@@ -10,16 +13,20 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.consul.Conventions;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Ids;
@@ -55,12 +62,35 @@ public final class SessionRoutes {
     public static List<Route> of(ControlPlane control, Conventions conventions, Writes writes) {
         SessionRoutes routes = new SessionRoutes(control, conventions, writes);
         return List.of(
-                Conventions.put("/v1/session/create", routes::create),
-                Conventions.put("/v1/session/renew/{id}", routes::renew),
-                Conventions.put("/v1/session/destroy/{id}", routes::destroy),
-                conventions.read("/v1/session/info/{id}", request -> new One(idOf(request))),
-                conventions.read("/v1/session/node/{node*}", request -> new All(request.path("node"))),
-                conventions.read("/v1/session/list", request -> new All("")));
+                Conventions.put("/v1/session/create", routes::create).needs(routes::mayCreate),
+                Conventions.put("/v1/session/renew/{id}", routes::renew).needs(SessionRoutes::mayChange),
+                Conventions.put("/v1/session/destroy/{id}", routes::destroy).needs(SessionRoutes::mayChange),
+                conventions
+                        .read("/v1/session/info/{id}", request -> new One(idOf(request), request.sight()))
+                        .needs(Rules.onSome(Realm.SESSION, READ)),
+                conventions
+                        .read("/v1/session/node/{node*}", request -> new All(request.path("node"), request.sight()))
+                        .needs(Rules.on(Realm.SESSION, "node", READ)),
+                conventions
+                        .read("/v1/session/list", request -> new All("", request.sight()))
+                        .needs(Rules.onSome(Realm.SESSION, READ)));
+    }
+
+    private boolean mayCreate(Rule.Inquiry ask) {
+        String node = ask.request().json().text("Node");
+        return ask.may()
+                .allows(
+                        Realm.SESSION,
+                        node.isEmpty() ? conventions.vantage(ask.request()).node() : node,
+                        WRITE);
+    }
+
+    /** Whoever may write some sessions must be able to learn that one has ended. */
+    private static boolean mayChange(Rule.Inquiry ask) {
+        Session session = ask.state().kv().store().sessions().get(idOf(ask.request()));
+        return session == null
+                ? ask.may().allowsSome(Realm.SESSION, WRITE)
+                : ask.may().allows(Realm.SESSION, session.node(), WRITE);
     }
 
     static String checkedId(String field, String id) {
@@ -184,7 +214,7 @@ public final class SessionRoutes {
         };
     }
 
-    private record One(String id) implements Query {
+    private record One(String id, Permissions may) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SESSION.row(id));
@@ -193,12 +223,13 @@ public final class SessionRoutes {
         @Override
         public Answer answer(ClusterState state) {
             return Answer.list(Stream.ofNullable(state.kv().store().sessions().get(id))
+                    .filter(session -> may.allows(Realm.SESSION, session.node(), READ))
                     .map(session -> KvJson.session(state, session)));
         }
     }
 
     /** The sessions of one node, or of all if its name is empty. */
-    private record All(String node) implements Query {
+    private record All(String node, Permissions may) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SESSION.all());
@@ -208,6 +239,7 @@ public final class SessionRoutes {
         public Answer answer(ClusterState state) {
             return Answer.list(state.kv().store().sessions().values().stream()
                     .filter(session -> node.isEmpty() || session.node().equalsIgnoreCase(node))
+                    .filter(session -> may.allows(Realm.SESSION, session.node(), READ))
                     .map(session -> KvJson.session(state, session)));
         }
     }

@@ -1,5 +1,8 @@
 package muster.http.consul.kv;
 
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -8,8 +11,12 @@ import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.http.nomad.Writes;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.entity.Circumstances;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
@@ -46,7 +53,21 @@ public final class TransactionRoute {
     }
 
     public Route route() {
-        return Conventions.put("/v1/txn", this::transact);
+        return Conventions.put("/v1/txn", this::transact).needs(TransactionRoute::mayTransact);
+    }
+
+    /** An operation on a tree needs its right on the whole tree. */
+    private static boolean mayTransact(Rule.Inquiry ask) {
+        Permissions may = ask.may();
+        return may.isManagement()
+                || (may.allowsSome(Realm.KEY, READ)
+                        && TransactionJson.read(Json.parse(ask.request().body())).stream()
+                                .allMatch(operation -> {
+                                    Capability needed = operation.verb().writes() ? WRITE : READ;
+                                    return operation.verb().takesPrefix()
+                                            ? may.allowsAllUnder(Realm.KEY, operation.key(), needed)
+                                            : may.allows(Realm.KEY, operation.key(), needed);
+                                }));
     }
 
     private CompletionStage<Reply> transact(Request request) {

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import muster.http.nomad.Incarnations;
+import muster.http.nomad.Visible;
 import muster.http.nomad.job.StoredJobJson;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
@@ -56,7 +57,8 @@ public final class AllocationQueries {
         return page(state, listing, allocations, allocation -> AllocationJson.stub(state, allocation));
     }
 
-    public record All(Listing listing, boolean withResources, boolean withTaskStates) implements Query {
+    public record All(Visible visible, Listing listing, boolean withResources, boolean withTaskStates)
+            implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.ALLOCATION.startingWith(listing.prefix()));
@@ -66,7 +68,8 @@ public final class AllocationQueries {
         public Answer answer(ClusterState state) {
             Stream<Allocation> allocations =
                     Ranges.startingWith(state.nodes().allocations(), listing.prefix()).keySet().stream()
-                            .map(id -> requireNonNull(state.allocation(id)));
+                            .map(id -> requireNonNull(state.allocation(id)))
+                            .filter(allocation -> visible.shows(allocation.job()));
             return page(state, listing, allocations, allocation -> {
                 ObjectNode json = AllocationJson.stub(state, allocation);
                 if (withResources) {
@@ -102,7 +105,7 @@ public final class AllocationQueries {
     }
 
     /** Whole allocations, each with its job. */
-    public record OnNode(String nodeId, Listing listing) implements Query {
+    public record OnNode(String nodeId, Visible visible, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.NODE_ALLOCATIONS.row(nodeId));
@@ -112,7 +115,11 @@ public final class AllocationQueries {
         public Answer answer(ClusterState state) {
             Node node = state.node(nodeId);
             Stream<Allocation> allocations = node == null ? Stream.empty() : node.allocations().values().stream();
-            return page(state, listing, allocations, allocation -> AllocationJson.whole(state, allocation));
+            return page(
+                    state,
+                    listing,
+                    allocations.filter(allocation -> visible.shows(allocation.job())),
+                    allocation -> AllocationJson.whole(state, allocation));
         }
     }
 

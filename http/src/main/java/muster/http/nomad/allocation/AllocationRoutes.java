@@ -1,15 +1,19 @@
 package muster.http.nomad.allocation;
 
 import static java.util.Objects.requireNonNullElse;
+import static muster.protocol.acl.Capability.ALLOC_LIFECYCLE;
+import static muster.protocol.acl.Capability.READ_JOB;
 
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
+import muster.http.nomad.Visible;
 import muster.http.nomad.Writes;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
@@ -30,29 +34,37 @@ public final class AllocationRoutes {
                 reads.list(
                                 "/v1/allocations",
                                 (request, listing) -> new AllocationQueries.All(
+                                        Visible.of(request, READ_JOB),
                                         listing,
                                         request.parameters().flag("resources"),
                                         request.parameters().flag("task_states", true)))
-                        .taking("resources", "task_states"),
-                reads.route("/v1/allocation/{id}", request -> AllocationQueries.ONE.of(request.path("id"))),
+                        .taking("resources", "task_states")
+                        .needs(Rules.listing(READ_JOB)),
+                reads.route("/v1/allocation/{id}", request -> AllocationQueries.ONE.of(request.path("id")))
+                        .needs(Rules.of(Rules.Owner.ALLOCATION, READ_JOB)),
                 reads.list(
                                 "/v1/job/{job*}/allocations",
                                 (request, listing) -> new AllocationQueries.OfJob(
                                         Namespaces.job(request),
                                         request.parameters().flag("all"),
                                         listing))
-                        .taking("all"),
+                        .taking("all")
+                        .needs(Rules.inNamespace(READ_JOB)),
                 reads.list(
-                        "/v1/node/{id}/allocations",
-                        (request, listing) -> new AllocationQueries.OnNode(request.path("id"), listing)),
+                                "/v1/node/{id}/allocations",
+                                (request, listing) -> new AllocationQueries.OnNode(
+                                        request.path("id"), Visible.wherever(request.sight(), READ_JOB), listing))
+                        .needs(Rules.NODE_READ),
                 reads.list(
-                        "/v1/evaluation/{id}/allocations",
-                        (request, listing) -> new AllocationQueries.OfEvaluation(request.path("id"), listing)),
+                                "/v1/evaluation/{id}/allocations",
+                                (request, listing) -> new AllocationQueries.OfEvaluation(request.path("id"), listing))
+                        .needs(Rules.of(Rules.Owner.EVALUATION, READ_JOB)),
                 reads.list(
-                        "/v1/deployment/allocations/{id}",
-                        (request, listing) -> new AllocationQueries.OfDeployment(request.path("id"), listing)),
+                                "/v1/deployment/allocations/{id}",
+                                (request, listing) -> new AllocationQueries.OfDeployment(request.path("id"), listing))
+                        .needs(Rules.of(Rules.Owner.DEPLOYMENT, READ_JOB)),
                 Route.put("/v1/allocation/{id}/stop", request -> stop(writes, request))
-                        .taking("reschedule", "no_shutdown_delay"));
+.taking("reschedule", "no_shutdown_delay").needs(Rules.of(Rules.Owner.ALLOCATION, ALLOC_LIFECYCLE)));
     }
 
     /** The scheduler always replaces what is stopped, which is what {@code reschedule} asks for. */

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.http.region.Federation;
 import muster.protocol.control.ClusterStatus;
@@ -25,30 +27,32 @@ import org.jspecify.annotations.Nullable;
 public final class AgentRoutes {
     private AgentRoutes() {}
 
-    public static List<Route> of(ControlPlane control, Federation federation) {
+public static List<Route> of(ControlPlane control, Federation federation, boolean aclEnabled) {
         return List.of(
                 Route.get(
-                        "/v1/status/leader",
-                        request -> leader(request, control.status()).now()),
+                                "/v1/status/leader",
+                                request -> leader(request, control.status()).now())
+                        .needs(Rule.OPEN),
                 status(
                         control,
                         "/v1/status/peers",
                         status -> Json.array(
                                 status.members(),
-                                member -> TextNode.valueOf(member.server().rpcAddress()))),
-                status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf)),
-                status(control, "/v1/agent/members", status -> members(status, federation.members())),
+                                member -> TextNode.valueOf(member.server().rpcAddress()))).needs(Rule.OPEN),
+                status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf)).needs(Rule.OPEN),
+                status(control, "/v1/agent/members", status -> members(status, federation.members())).needs(Rules.NODE_READ),
                 status(
                         control,
                         "/v1/agent/self",
                         status -> self(
                                 status,
                                 control.view().index(),
-                                federation.regions().size())),
+                                federation.regions().size(), aclEnabled)).needs(Rules.AGENT_READ),
                 Route.get(
                                 "/v1/agent/health",
                                 request -> health(request, control.status()).now())
-                        .taking("type"));
+                        .taking("type")
+                        .needs(Rule.OPEN));
     }
 
     private static Route status(ControlPlane control, String pattern, Function<ClusterStatus, JsonNode> render) {
@@ -114,7 +118,7 @@ public final class AgentRoutes {
         return json;
     }
 
-    private static ObjectNode self(ClusterStatus status, long index, int regions) {
+private static ObjectNode self(ClusterStatus status, long index, int regions, boolean aclEnabled) {
         ServerInfo self = status.self();
         ObjectNode json = Json.object().set("member", member(self, true));
         ObjectNode config = json.putObject("config")
@@ -126,7 +130,7 @@ public final class AgentRoutes {
                 .put("RPC", self.rpcAddress())
                 .put("Serf", self.host() + ":" + self.serfPort());
         config.putObject("Server").put("Enabled", true);
-        config.putObject("ACL").put("Enabled", false);
+        config.putObject("ACL").put("Enabled", aclEnabled);
         config.putObject("UI").put("Enabled", false).put("ShowCLIHints", false);
         config.putObject("Version").put("Version", self.version());
         ObjectNode stats = json.putObject("stats");

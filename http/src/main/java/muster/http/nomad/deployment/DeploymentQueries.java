@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import muster.http.json.Json;
 import muster.http.nomad.Incarnations;
+import muster.http.nomad.Visible;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
@@ -45,7 +46,7 @@ public final class DeploymentQueries {
                 .filter(deployment -> anyIncarnation || Incarnations.isPresent(current, deployment.version()));
     }
 
-    public record All(Listing listing) implements Query {
+    public record All(Visible visible, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.DEPLOYMENT.startingWith(listing.prefix()));
@@ -57,7 +58,8 @@ public final class DeploymentQueries {
                     state,
                     listing,
                     Ranges.startingWith(state.jobs().deployments(), listing.prefix()).keySet().stream()
-                            .map(id -> requireNonNull(state.deployment(id))));
+                            .map(id -> requireNonNull(state.deployment(id)))
+                            .filter(deployment -> visible.shows(deployment.job())));
         }
     }
 

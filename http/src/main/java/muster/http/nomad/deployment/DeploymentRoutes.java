@@ -1,19 +1,29 @@
 package muster.http.nomad.deployment;
 
+import static muster.protocol.acl.Capability.FAIL_DEPLOYMENT;
+import static muster.protocol.acl.Capability.PAUSE_DEPLOYMENT;
+import static muster.protocol.acl.Capability.PROMOTE_DEPLOYMENT;
+import static muster.protocol.acl.Capability.READ_JOB;
+import static muster.protocol.acl.Capability.SET_ALLOC_HEALTH_DEPLOYMENT;
+import static muster.protocol.acl.Capability.SUBMIT_JOB;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Fields;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
+import muster.http.nomad.Visible;
 import muster.http.nomad.Writes;
 import muster.http.nomad.allocation.Amendments;
+import muster.protocol.acl.Capability;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.AllocationEvent;
@@ -48,33 +58,42 @@ public final class DeploymentRoutes {
     public static List<Route> of(Reads reads, Writes writes) {
         DeploymentRoutes routes = new DeploymentRoutes(writes);
         return List.of(
-                reads.list("/v1/deployments", (request, listing) -> new DeploymentQueries.All(listing)),
-                reads.route("/v1/deployment/{id}", request -> DeploymentQueries.ONE.of(request.path("id"))),
+                reads.list(
+                                "/v1/deployments",
+                                (request, listing) -> new DeploymentQueries.All(Visible.of(request, READ_JOB), listing))
+                        .needs(Rules.listing(READ_JOB)),
+                reads.route("/v1/deployment/{id}", request -> DeploymentQueries.ONE.of(request.path("id")))
+                        .needs(Rules.of(Rules.Owner.DEPLOYMENT, READ_JOB)),
                 reads.list(
                                 "/v1/job/{job*}/deployments",
                                 (request, listing) -> new DeploymentQueries.OfJob(
                                         Namespaces.job(request),
                                         request.parameters().flag("all"),
                                         listing))
-                        .taking("all"),
+                        .taking("all")
+                        .needs(Rules.inNamespace(READ_JOB)),
                 reads.route(
-                        "/v1/job/{job*}/deployment", request -> new DeploymentQueries.Latest(Namespaces.job(request))),
-                routes.acting("fail", routes::fail),
-                routes.acting("pause", routes::pause),
-                routes.acting("promote", routes::promote),
-                routes.acting("allocation-health", routes::setHealth));
+                                "/v1/job/{job*}/deployment",
+                                request -> new DeploymentQueries.Latest(Namespaces.job(request)))
+                        .needs(Rules.inNamespace(READ_JOB)),
+                routes.acting("fail", FAIL_DEPLOYMENT, routes::fail),
+                routes.acting("pause", PAUSE_DEPLOYMENT, routes::pause),
+                routes.acting("promote", PROMOTE_DEPLOYMENT, routes::promote),
+                routes.acting("allocation-health", SET_ALLOC_HEALTH_DEPLOYMENT, routes::setHealth));
     }
 
-    private Route acting(String verb, Action action) {
+    private Route acting(String verb, Capability sufficient, Action action) {
         return Route.put(
-                "/v1/deployment/" + verb + "/{id}",
-                request -> writes.freshView(request).thenCompose(state -> {
-                    Deployment deployment = ApiException.found(state.deployment(request.path("id")), "deployment");
-                    String evaluationId = Ids.random();
-                    return action.carryOut(request, state, deployment, evaluationId)
-                            .thenApply(
-                                    outcome -> Writes.reply(outcome.reached(), acted(state, deployment, evaluationId)));
-                }));
+                        "/v1/deployment/" + verb + "/{id}",
+                        request -> writes.freshView(request).thenCompose(state -> {
+                            Deployment deployment =
+                                    ApiException.found(state.deployment(request.path("id")), "deployment");
+                            String evaluationId = Ids.random();
+                            return action.carryOut(request, state, deployment, evaluationId)
+                                    .thenApply(outcome ->
+                                            Writes.reply(outcome.reached(), acted(state, deployment, evaluationId)));
+                        }))
+                .needs(Rules.of(Rules.Owner.DEPLOYMENT, SUBMIT_JOB, sufficient));
     }
 
     private ObjectNode acted(ClusterState before, Deployment deployment, String evaluationId) {

@@ -1,6 +1,7 @@
 package muster.http.nomad.evaluation;
 
 import static java.util.Objects.requireNonNull;
+import static muster.protocol.acl.Capability.READ_JOB;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -9,12 +10,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
+import muster.http.nomad.Visible;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
@@ -33,24 +36,32 @@ public final class EvaluationQueries {
     public static List<Route> routes(Reads reads, Writes writes) {
         return List.of(
                 new EvaluationRemoval(writes).route(),
-                reads.list("/v1/evaluations", EvaluationQueries::all).taking("job", "status"),
+reads.list("/v1/evaluations", EvaluationQueries::all)
+                        .taking("job", "status")
+                        .needs(Rules.listing(READ_JOB)),
                 reads.route(
                                 "/v1/evaluations/count",
                                 request -> new Count(all(request, Listing.of(request.parameters()))))
-                        .taking("job", "status", "prefix", "filter"),
+                        .taking("job", "status", "prefix", "filter")
+                        .needs(Rules.listing(READ_JOB)),
                 reads.route(
                                 "/v1/evaluation/{id}",
                                 request -> new One(
                                         request.path("id"), request.parameters().flag("related")))
-                        .taking("related"),
+                        .taking("related")
+                        .needs(Rules.of(Rules.Owner.EVALUATION, READ_JOB)),
                 reads.list(
-                        "/v1/job/{job*}/evaluations",
-                        (request, listing) -> new OfJob(Namespaces.job(request), listing)));
+                                "/v1/job/{job*}/evaluations",
+                                (request, listing) -> new OfJob(Namespaces.job(request), listing))
+                        .needs(Rules.inNamespace(READ_JOB)));
     }
 
     private static All all(Request request, Listing listing) {
         return new All(
-                listing, request.parameters().text("job"), request.parameters().text("status"));
+                Visible.of(request, READ_JOB),
+                listing,
+                request.parameters().text("job"),
+                request.parameters().text("status"));
     }
 
     private static Answer page(ClusterState state, Listing listing, Stream<Evaluation> evaluations) {
@@ -63,7 +74,7 @@ public final class EvaluationQueries {
     }
 
     /** An empty job or status stands for any. */
-    public record All(Listing listing, String job, String status) implements Query {
+    public record All(Visible visible, Listing listing, String job, String status) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.EVALUATION.startingWith(listing.prefix()));
@@ -77,6 +88,7 @@ public final class EvaluationQueries {
         private Stream<Evaluation> candidates(ClusterState state) {
             return Ranges.startingWith(state.jobs().evaluations(), listing.prefix()).keySet().stream()
                     .map(id -> requireNonNull(state.evaluation(id)))
+                    .filter(evaluation -> visible.shows(evaluation.job()))
                     .filter(evaluation ->
                             job.isEmpty() || job.equals(evaluation.job().id()))
                     .filter(evaluation -> status.isEmpty()

@@ -1,5 +1,7 @@
 package muster.http.nomad.evaluation;
 
+import muster.http.acl.Rules;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -23,7 +25,7 @@ record EvaluationRemoval(Writes writes) {
     private static final int MOST_AT_ONCE = 500;
 
     Route route() {
-        return Route.delete("/v1/evaluations", this::delete);
+        return Route.delete("/v1/evaluations", this::delete).needs(Rules.MANAGEMENT);
     }
 
     private CompletionStage<Reply> delete(Request request) {

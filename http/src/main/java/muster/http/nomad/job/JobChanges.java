@@ -1,6 +1,7 @@
 package muster.http.nomad.job;
 
 import static java.util.Objects.requireNonNullElse;
+import static muster.protocol.acl.Capability.REVERT_JOB;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,7 @@ import muster.protocol.entity.Outcome;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationCommand;
 import muster.protocol.evaluation.Trigger;
+import muster.protocol.job.Job;
 import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
@@ -122,6 +124,13 @@ final class JobChanges {
                 Namespaces.job(request), version, body.count("EnforcePriorVersion"), evaluationId);
         return writes.freshView(request).thenCompose(state -> {
             requireOpenForWork(state);
+            JobVersion wanted = Job.orEmpty(state.job(revert.job()), revert.job())
+                    .versions()
+                    .get(version);
+            if (wanted != null) {
+                JobIntake.requirePermitted(request.caller().permissions(), wanted.spec(), REVERT_JOB);
+                JobIntake.requireWelcome(state, wanted.spec());
+            }
             return change(request, revert, evaluationId);
         });
     }

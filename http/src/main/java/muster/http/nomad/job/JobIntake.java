@@ -1,6 +1,10 @@
 package muster.http.nomad.job;
 
 import static java.util.Objects.requireNonNull;
+import static muster.protocol.acl.Capability.MOUNT_READONLY;
+import static muster.protocol.acl.Capability.MOUNT_READWRITE;
+import static muster.protocol.acl.Capability.REGISTER_JOB;
+import static muster.protocol.acl.Capability.SUBMIT_JOB;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +18,7 @@ import muster.hcl.job.JobFile;
 import muster.hcl.source.HclException;
 import muster.hcl.source.Source;
 import muster.http.JobSettings;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
@@ -25,10 +30,15 @@ import muster.http.nomad.Namespaces;
 import muster.http.nomad.Writes;
 import muster.http.nomad.node.NodePools;
 import muster.http.region.Elsewhere;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Ids;
 import muster.protocol.job.JobCommand;
+import muster.protocol.job.JobId;
 import muster.protocol.job.JobSource;
+import muster.protocol.settings.Namespace;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.check.Findings;
 import muster.protocol.spec.check.InvalidJobException;
@@ -77,7 +87,7 @@ final class JobIntake {
     CompletionStage<Reply> validate(Request request) {
         Findings findings;
         try {
-            findings = JobReview.of(draftIn(request, request.json(), null)).findings();
+            findings = JobReview.of(draftIn(request, null)).findings();
         } catch (InvalidJobException e) {
             findings = new Findings(e.problems(), List.of());
         }
@@ -96,7 +106,7 @@ final class JobIntake {
     /** @param pathId the identifier that the route names, if it names one */
     CompletionStage<Reply> register(Request request, @Nullable String pathId) {
         Fields body = request.json();
-        JobReview review = reviewed(request, body, pathId);
+JobReview review = reviewed(request, pathId, REGISTER_JOB);
         JobSpec spec = review.job();
         JobSource source = sourceIn(body);
         int mostBytes = settings.get().maxSourceBytes();
@@ -129,17 +139,52 @@ final class JobIntake {
     }
 
     /** The valid job in the body, with its defaults. Any other ends the request. */
-    JobReview reviewed(Request request, Fields body, @Nullable String pathId) {
+    JobReview reviewed(Request request, @Nullable String pathId, Capability sufficient) {
         try {
-            JobReview review = JobReview.of(draftIn(request, body, pathId));
-            Namespaces.existing(review.accepted().namespace());
+            JobReview review = JobReview.of(draftIn(request, pathId));
+            requirePermitted(request.caller().permissions(), review.accepted(), sufficient);
             return review;
         } catch (InvalidJobException e) {
             throw ApiException.badRequest(String.valueOf(e.getMessage()));
         }
     }
 
-    private Draft<JobSpec> draftIn(Request request, Fields body, @Nullable String pathId) {
+    static void requirePermitted(Permissions may, JobSpec job, Capability sufficient) {
+        ApiException.requirePermission(Rules.holdsAny(may, job.namespace(), SUBMIT_JOB, sufficient));
+        job.groups().stream()
+                .flatMap(group -> group.volumes().values().stream())
+                .forEach(volume -> ApiException.requirePermission(may.allows(
+                        Realm.HOST_VOLUME, volume.source(), volume.readOnly() ? MOUNT_READONLY : MOUNT_READWRITE)));
+    }
+
+    /** Throws unless the job's namespace exists, and lets it use what it does. */
+    static void requireWelcome(ClusterState state, JobSpec job) {
+        String objection = Namespaces.existing(state, job.namespace()).objectionTo(job);
+        if (objection != null) {
+            throw ApiException.badRequest(objection);
+        }
+    }
+
+    /** The request's namespace overrides the job's, and gives its node pool to a job that names none. */
+    private Draft<JobSpec> placed(Request request, Draft<JobSpec> draft) {
+        String asked = Stream.of(
+                        request.parameters().text("namespace"),
+                        request.json().text("Namespace"),
+                        draft.text(JobSpec::namespace))
+                .filter(name -> !name.isEmpty() && !name.equals(Namespaces.ALL))
+                .findFirst()
+                .orElse(JobId.DEFAULT_NAMESPACE);
+        Namespace namespace = writes.view().settings().namespaces().get(asked);
+        if (namespace != null
+                && !namespace.defaultPool().isEmpty()
+                && draft.text(JobSpec::nodePool).isEmpty()) {
+            draft.set(JobSpec::nodePool, namespace.defaultPool());
+        }
+        return draft.set(JobSpec::namespace, asked);
+    }
+
+    private Draft<JobSpec> draftIn(Request request, @Nullable String pathId) {
+        Fields body = request.json();
         if (body.object("Job") == null) {
             throw ApiException.badRequest("Job must be specified");
         }
@@ -156,17 +201,22 @@ final class JobIntake {
                 && !request.parameters().has("region")) {
             throw new Elsewhere(asked);
         }
-        return draft.set(JobSpec::region, region);
+        return placed(request, draft.set(JobSpec::region, region));
     }
 
     /** This server's view is trusted when it admits the job, so that the usual write waits for no read. */
     private CompletableFuture<ClusterState> admitted(Request request, JobSpec spec) {
         ClusterState local = writes.view();
-        if (!local.settings().scheduler().rejectJobRegistration() && NodePools.exists(local, spec.nodePool())) {
+        Namespace namespace = local.settings().allNamespaces().get(spec.namespace());
+        if (namespace != null
+                && namespace.objectionTo(spec) == null
+                && !local.settings().scheduler().rejectJobRegistration()
+                && NodePools.exists(local, spec.nodePool())) {
             return CompletableFuture.completedFuture(local);
         }
         return writes.freshView(request).thenApply(fresh -> {
             JobChanges.requireOpenForWork(fresh);
+            requireWelcome(fresh, spec);
             if (!NodePools.exists(fresh, spec.nodePool())) {
                 throw ApiException.badRequest("node pool \"%s\" does not exist".formatted(spec.nodePool()));
             }

@@ -1,10 +1,15 @@
 package muster.http.nomad.job;
 
+import static muster.protocol.acl.Capability.PLAN_JOB;
+import static muster.protocol.acl.Capability.READ_JOB;
+import static muster.protocol.acl.Capability.SUBMIT_JOB;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
+import muster.http.acl.Rules;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.job.JobDiffJson;
@@ -13,6 +18,7 @@ import muster.http.json.Json;
 import muster.http.nomad.Writes;
 import muster.http.nomad.allocation.AllocationJson;
 import muster.http.nomad.allocation.PlacementJson;
+import muster.protocol.acl.Permissions;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.evaluation.PlanPreview;
@@ -39,12 +45,13 @@ final class JobPlans {
 
     CompletionStage<Reply> plan(Request request) {
         Fields body = request.json();
-        JobReview review = intake.reviewed(request, body, request.path("job"));
+        JobReview review = intake.reviewed(request, request.path("job"), PLAN_JOB);
         boolean withDiff = body.flag("Diff");
         body.objectOrEmpty("Job").refuse("Stop", "a plan is for a job that runs");
         JobSpec spec = review.job();
         return writes.freshView(request)
                 .thenCompose(state -> request.resuming(control.preview(spec)).thenApply(preview -> {
+                    JobIntake.requireWelcome(state, spec);
                     long index = state.stamp(Table.JOB_SPEC.row(JobId.of(spec))).modifyIndex();
                     ObjectNode json = Json.object()
                             .put("JobModifyIndex", index)
@@ -56,15 +63,18 @@ final class JobPlans {
                             "FailedTGAllocs",
                             Json.mapOrNull(
                                     preview.failures(), failure -> PlacementJson.metrics(failure, spec.nodePool())));
-                    json.set("Annotations", annotations(state, preview));
+                    json.set(
+                            "Annotations",
+                            annotations(state, preview, request.caller().permissions()));
                     return Writes.reply(index, json);
                 }));
     }
 
-    private static ObjectNode annotations(ClusterState state, PlanPreview preview) {
+    private static ObjectNode annotations(ClusterState state, PlanPreview preview, Permissions may) {
         List<Allocation> preempted = preview.preemptedAllocations().stream()
                 .map(state::allocation)
                 .filter(Objects::nonNull)
+                .filter(allocation -> Rules.holdsAny(may, allocation.job().namespace(), READ_JOB, SUBMIT_JOB, PLAN_JOB))
                 .toList();
         return PlacementJson.annotations(preview.groups())
                 .set(

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import muster.http.job.JobDiffJson;
 import muster.http.json.Json;
 import muster.http.nomad.Reads;
+import muster.http.nomad.Visible;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
@@ -76,18 +77,18 @@ public final class JobQueries {
     }
 
     /** The jobs of one node pool, or of any if {@code pool} is empty. */
-    public record All(String namespace, String pool, Listing listing, boolean withMeta) implements Query {
+    public record All(Visible visible, String pool, Listing listing, boolean withMeta) implements Query {
         public static All in(String namespace) {
-            return new All(namespace, "", Listing.ALL, false);
+            return new All(Visible.only(namespace), "", Listing.ALL, false);
         }
 
         private String keyPrefix() {
-            return new JobId(namespace, listing.prefix()).key();
+            return visible.spansNamespaces() ? "" : new JobId(visible.namespace(), listing.prefix()).key();
         }
 
         @Override
         public List<Scope> scopes() {
-            // A whole table's index is known without a scan, and there is only one namespace.
+            // A whole table's index is known without a scan.
             String prefix = listing.prefix().isEmpty() ? "" : keyPrefix();
             return List.of(Table.JOB.startingWith(prefix), Table.JOB_SUMMARY.startingWith(prefix));
         }
@@ -95,6 +96,7 @@ public final class JobQueries {
         @Override
         public Answer answer(ClusterState state) {
             Stream<JobVersion> jobs = state.jobsStartingWith(keyPrefix())
+                    .filter(job -> visible.shows(job.id()) && job.id().id().startsWith(listing.prefix()))
                     .map(job -> requireNonNull(job.current()))
                     .filter(job -> pool.isEmpty() || pool.equals(job.spec().nodePool()));
             return listing.page(

@@ -1,5 +1,9 @@
 package muster.http.nomad.job;
 
+import java.util.Optional;
+import java.util.function.Predicate;
+import muster.http.nomad.Visible;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -55,9 +59,13 @@ public final class ScalingPolicies {
         }
     }
 
-    public static Stream<String> idsIn(ClusterState state, String namespace) {
-        return in(state, new JobId(namespace, "").key()).map(Policy::id).sorted();
-    }
+    public static Stream<String> idsIn(ClusterState state, Predicate<JobId> jobs) {
+return in(state, "").filter(policy -> jobs.test(policy.job().ref().job())).map(Policy::id).sorted();
+}
+
+static Optional<JobId> ownerOf(ClusterState state, String id) {
+return in(state, "").filter(policy -> policy.id().equals(id)).findFirst().map(policy -> policy.job().ref().job());
+}
 
     private static Stream<Policy> in(ClusterState state, String keyPrefix) {
         return state.jobsStartingWith(keyPrefix)
@@ -68,7 +76,7 @@ public final class ScalingPolicies {
     }
 
     /** An empty job stands for any, and a type for all that start so. */
-    record All(String namespace, String job, String type, Listing listing) implements Query {
+    record All(Visible visible, String job, String type, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.JOB_SPEC.all());
@@ -77,7 +85,7 @@ public final class ScalingPolicies {
         @Override
         public Answer answer(ClusterState state) {
             return listing.page(
-                    in(state, new JobId(namespace, job).key())
+                    in(state, visible.spansNamespaces() ? "" : new JobId(visible.namespace(), job).key()).filter(policy -> visible.shows(policy.job().ref().job()))
                             .filter(policy -> job.isEmpty()
                                     || job.equals(policy.job().spec().id()))
                             .filter(policy -> requireNonNull(policy.group().scaling())

@@ -1,25 +1,32 @@
 package muster.http.nomad.node;
 
 import static java.util.Objects.requireNonNull;
+import static muster.protocol.acl.Capability.DELETE;
+import static muster.protocol.acl.Capability.LIST_JOBS;
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.regex.Pattern;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Fields;
 import muster.http.json.Json;
-import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Stamps;
+import muster.http.nomad.Visible;
 import muster.http.nomad.Writes;
 import muster.http.nomad.job.JobQueries;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.node.Node;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
@@ -43,25 +50,33 @@ public final class NodePools {
 
     public static List<Route> routes(Reads reads, Writes writes) {
         return List.of(
-                reads.list("/v1/node/pools", (request, listing) -> new All(listing)),
-                reads.route("/v1/node/pool/{name}", request -> new One(request.path("name"))),
+                reads.list("/v1/node/pools", (request, listing) -> new All(request.sight(), listing))
+                        .needs(Rules.FILTERED),
+                reads.route("/v1/node/pool/{name}", request -> new One(request.path("name")))
+                        .needs(Rules.on(Realm.NODE_POOL, "name", READ)),
                 reads.list(
                                 "/v1/node/pool/{name}/nodes",
                                 (request, listing) -> NodeQueries.All.of(request, request.path("name"), listing))
-                        .taking("resources", "os"),
+                        .taking("resources", "os")
+                        .needs(Rules.on(Realm.NODE_POOL, "name", READ).and(Rules.NODE_READ)),
                 reads.list(
                                 "/v1/node/pool/{name}/jobs",
                                 (request, listing) -> new JobQueries.All(
-                                        Namespaces.of(request),
+                                        Visible.of(request, LIST_JOBS),
                                         request.path("name"),
                                         listing,
                                         request.parameters().flag("meta")))
-                        .taking("meta"),
+                        .taking("meta")
+                        .needs(Rules.on(Realm.NODE_POOL, "name", READ).and(Rules.listing(LIST_JOBS))),
                 Route.put(
-                        "/v1/node/pools",
-                        request -> put(writes, request, request.json().requiredText("Name"))),
-                Route.put("/v1/node/pool/{name}", request -> put(writes, request, request.path("name"))),
-                Route.delete("/v1/node/pool/{name}", request -> delete(writes, request)));
+                                "/v1/node/pools",
+                                request -> put(writes, request, request.json().requiredText("Name")))
+                        .needs(ask -> ask.may()
+                                .allows(Realm.NODE_POOL, ask.request().json().text("Name"), WRITE)),
+                Route.put("/v1/node/pool/{name}", request -> put(writes, request, request.path("name")))
+                        .needs(Rules.on(Realm.NODE_POOL, "name", WRITE)),
+                Route.delete("/v1/node/pool/{name}", request -> delete(writes, request))
+                        .needs(Rules.on(Realm.NODE_POOL, "name", DELETE)));
     }
 
     public static boolean exists(ClusterState state, String name) {
@@ -109,10 +124,7 @@ public final class NodePools {
     private static CompletionStage<Reply> put(Writes writes, Request request, String name) {
         Fields body = request.json();
         requireChangeable(name);
-        if (!body.text("Name").isEmpty() && !body.text("Name").equals(name)) {
-            throw ApiException.badRequest(
-                    "Name is \"%s\", but the path names \"%s\"".formatted(body.text("Name"), name));
-        }
+        body.requireSame("Name", name);
         body.refuse("SchedulerConfiguration", "one scheduler configuration holds for all pools");
         body.refuse("NodeIdentityTTL", "nodes prove who they are with a secret that does not expire");
         return change(writes, request, name, new NodePool(name, body.text("Description"), body.textMap("Meta")));
@@ -140,7 +152,7 @@ public final class NodePools {
                 .thenApply(outcome -> Writes.indexed(outcome.reached(), Reply.empty()));
     }
 
-    record All(Listing listing) implements Query {
+    record All(Permissions may, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.NODE_POOL.all(), Table.NODE.all());
@@ -149,7 +161,8 @@ public final class NodePools {
         @Override
         public Answer answer(ClusterState state) {
             return listing.page(
-                    Ranges.startingWith(all(state), listing.prefix()).values().stream(),
+                    Ranges.startingWith(all(state), listing.prefix()).values().stream()
+                            .filter(pool -> may.allows(Realm.NODE_POOL, pool.name(), READ)),
                     Listing.Layout.<NodePool>of(pool -> Listing.Position.of(pool.name()), pool -> json(state, pool)));
         }
     }

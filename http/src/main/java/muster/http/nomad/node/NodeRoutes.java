@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
@@ -37,14 +38,17 @@ public final class NodeRoutes {
         NodeRoutes routes = new NodeRoutes(writes);
         return List.of(
                 reads.list("/v1/nodes", (request, listing) -> NodeQueries.All.of(request, NodePool.ALL, listing))
-                        .taking("resources", "os"),
-                reads.route("/v1/node/{id}", request -> NodeQueries.ONE.of(request.path("id"))),
-                Route.put("/v1/node/{id}/eligibility", routes::setEligibility),
-                Route.put("/v1/node/{id}/drain", routes::drain),
+                        .taking("resources", "os")
+                        .needs(Rules.NODE_READ),
+                reads.route("/v1/node/{id}", request -> NodeQueries.ONE.of(request.path("id")))
+                        .needs(Rules.NODE_READ),
+                Route.put("/v1/node/{id}/eligibility", routes::setEligibility).needs(Rules.NODE_WRITE),
+                Route.put("/v1/node/{id}/drain", routes::drain).needs(Rules.NODE_WRITE),
                 Route.put(
-                        "/v1/node/{id}/purge",
-                        request -> routes.change(request, new NodeCommand.Remove(request.path("id"), false))),
-                Route.put("/v1/node/{id}/evaluate", routes::evaluate));
+                                "/v1/node/{id}/purge",
+                                request -> routes.change(request, new NodeCommand.Remove(request.path("id"), false)))
+                        .needs(Rules.NODE_WRITE),
+                Route.put("/v1/node/{id}/evaluate", routes::evaluate).needs(Rules.NODE_WRITE));
     }
 
     private CompletionStage<Reply> setEligibility(Request request) {

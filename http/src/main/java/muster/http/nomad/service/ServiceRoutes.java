@@ -1,5 +1,9 @@
 package muster.http.nomad.service;
 
+import static muster.protocol.acl.Capability.DELETE_SERVICE_REGISTRATION;
+import static muster.protocol.acl.Capability.READ_JOB;
+import static muster.protocol.acl.Capability.SUBMIT_JOB;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Comparator;
@@ -11,13 +15,16 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Parameters;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Stamps;
+import muster.http.nomad.Visible;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
@@ -43,11 +50,21 @@ public final class ServiceRoutes {
 
     private static final Pattern CHOICE = Pattern.compile("(\\d{1,9})\\|(.*)", Pattern.DOTALL);
 
+    /** A task may find the services of any namespace. */
+    private static final Rule IS_WORKLOAD = ask -> ask.caller().workload() != null;
+
     private ServiceRoutes() {}
 
     public static List<Route> of(Reads reads) {
         return List.of(
-                reads.route("/v1/services", request -> new Names(Namespaces.of(request))),
+                reads.route(
+                                "/v1/services",
+                                request -> new Names(
+                                        Namespaces.meansAll(request)
+                                                        && request.caller().workload() != null
+                                                ? Visible.EVERYTHING
+                                                : Visible.of(request, READ_JOB)))
+                        .needs(IS_WORKLOAD.or(Rules.listing(READ_JOB))),
                 reads.list(
                                 "/v1/service/{name*}",
                                 (request, listing) -> new Instances(
@@ -55,14 +72,18 @@ public final class ServiceRoutes {
                                         request.path("name"),
                                         choice(request.parameters()),
                                         listing))
-                        .taking("choose"),
+                        .taking("choose")
+                        .needs(IS_WORKLOAD.or(Rules.inNamespace(READ_JOB))),
                 Route.delete("/v1/service/{name*}", request -> {
-                    throw new ApiException(
-                            409,
-                            "a service is registered for as long as its allocation runs: stop the allocation instead");
-                }),
-                reads.route("/v1/job/{job*}/services", request -> new OfJob(Namespaces.job(request))),
-                reads.route("/v1/allocation/{id}/services", request -> new OfAllocation(request.path("id"))));
+                            throw new ApiException(
+                                    409,
+                                    "a service is registered for as long as its allocation runs: stop the allocation instead");
+                        })
+                        .needs(Rules.inNamespace(SUBMIT_JOB, DELETE_SERVICE_REGISTRATION)),
+                reads.route("/v1/job/{job*}/services", request -> new OfJob(Namespaces.job(request)))
+                        .needs(Rules.inNamespace(READ_JOB)),
+                reads.route("/v1/allocation/{id}/services", request -> new OfAllocation(request.path("id")))
+                        .needs(Rules.of(Rules.Owner.ALLOCATION, READ_JOB)));
     }
 
     private static ObjectNode json(ClusterState state, JobService instance) {
@@ -105,29 +126,34 @@ public final class ServiceRoutes {
         }
     }
 
-    private record Names(String namespace) implements Query {
+    private record Names(Visible visible) implements Query {
+        private String keyPrefix() {
+            return visible.spansNamespaces() ? "" : Row.compound(visible.namespace(), "");
+        }
+
         @Override
         public List<Scope> scopes() {
-            return List.of(Table.NOMAD_SERVICE.startingWith(Row.compound(namespace, "")));
+            return List.of(Table.NOMAD_SERVICE.startingWith(keyPrefix()));
         }
 
         @Override
         public Answer answer(ClusterState state) {
-            SortedMap<String, SortedSet<String>> tags = new TreeMap<>();
-            startingWith(state, Row.compound(namespace, ""))
-                    .map(JobService::service)
-                    .forEach(service -> tags.computeIfAbsent(service.name(), name -> new TreeSet<>())
-                            .addAll(service.tags()));
-            ObjectNode json = Json.object()
-                    .put("Namespace", namespace)
-                    .set(
-                            "Services",
-                            Json.array(
-                                    tags.entrySet(),
-                                    service -> Json.object()
-                                            .put("ServiceName", service.getKey())
-                                            .set("Tags", Json.array(service.getValue(), TextNode::valueOf))));
-            return Answer.list(tags.isEmpty() ? Stream.empty() : Stream.of(json));
+            SortedMap<String, SortedMap<String, SortedSet<String>>> tags = new TreeMap<>();
+            startingWith(state, keyPrefix())
+                    .filter(instance -> visible.shows(instance.job()))
+                    .forEach(instance -> tags.computeIfAbsent(instance.job().namespace(), namespace -> new TreeMap<>())
+                            .computeIfAbsent(instance.service().name(), name -> new TreeSet<>())
+                            .addAll(instance.service().tags()));
+            return Answer.list(tags.entrySet().stream()
+                    .map(namespace -> Json.object()
+                            .put("Namespace", namespace.getKey())
+                            .<ObjectNode>set(
+                                    "Services",
+                                    Json.array(
+                                            namespace.getValue().entrySet(),
+                                            service -> Json.object()
+                                                    .put("ServiceName", service.getKey())
+                                                    .set("Tags", Json.array(service.getValue(), TextNode::valueOf))))));
         }
     }
 

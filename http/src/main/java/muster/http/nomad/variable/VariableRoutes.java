@@ -1,15 +1,22 @@
 package muster.http.nomad.variable;
 
+import static muster.protocol.acl.Capability.DESTROY;
+import static muster.protocol.acl.Capability.LIST;
+import static muster.protocol.acl.Capability.READ;
+import static muster.protocol.acl.Capability.WRITE;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
@@ -20,6 +27,8 @@ import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
 import muster.http.query.Query;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Permissions;
 import muster.protocol.entity.Outcome;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
@@ -47,14 +56,26 @@ public final class VariableRoutes {
     public static List<Route> of(Reads reads, Writes writes) {
         VariableRoutes routes = new VariableRoutes(writes);
         return List.of(
-                reads.list("/v1/vars", (request, listing) -> new All(Namespaces.of(request), listing)),
-                reads.route("/v1/var/{path*}", request -> ONE.of(keyOf(request))),
-                Route.put("/v1/var/{path*}", routes::put).taking("cas"),
-                Route.delete("/v1/var/{path*}", routes::delete).taking("cas"));
+                reads.list(
+                                "/v1/vars",
+                                (request, listing) -> new All(
+                                        Namespaces.meansAll(request) ? Namespaces.ALL : Namespaces.of(request),
+                                        request.sight(),
+                                        listing))
+                        .needs(Rules.FILTERED),
+                reads.route("/v1/var/{path*}", request -> ONE.of(keyOf(request)))
+                        .needs(onPath(READ)),
+                Route.put("/v1/var/{path*}", routes::put).taking("cas").needs(onPath(WRITE)),
+                Route.delete("/v1/var/{path*}", routes::delete).taking("cas").needs(onPath(DESTROY)));
+    }
+
+    private static Rule onPath(Capability capability) {
+        return ask -> ask.may()
+                .onVariable(Namespaces.ofBody(ask.request()), ask.request().path("path"), capability);
     }
 
     private static String keyOf(Request request) {
-        return Variable.key(Namespaces.of(request), request.path("path"));
+        return Variable.key(Namespaces.ofBody(request), request.path("path"));
     }
 
     private CompletionStage<Reply> put(Request request) {
@@ -66,9 +87,14 @@ public final class VariableRoutes {
         }
         Fields body = request.json();
         body.refuse("Lock", "variables have no locks");
-        Namespaces.existing(body.text("Namespace"));
-        Variable variable = new Variable(Namespaces.of(request), request.path("path"), body.textMap("Items"));
+
+        Variable variable = new Variable(Namespaces.ofBody(request), request.path("path"), body.textMap("Items"));
         check(variable);
+        return Namespaces.existing(writes, request, variable.namespace())
+                .thenCompose(exists -> write(request, variable));
+    }
+
+    private CompletionStage<Reply> write(Request request, Variable variable) {
         return attempt(
                 request, new VariableCommand.Put(variable, request.parameters().number("cas")), outcome -> {
                     ClusterState state = writes.view();
@@ -104,7 +130,7 @@ public final class VariableRoutes {
         return attempt(request, command, outcome -> Reply.empty().withStatus(204));
     }
 
-    /** A failed check-and-set is answered with the variable as it is. */
+    /** A failed check-and-set is answered with the variable as it is, and its items if the caller may read them. */
     private CompletionStage<Reply> attempt(Request request, VariableCommand command, Function<Outcome, Reply> success) {
         return writes.attempt(request, command).thenCompose(outcome -> {
             if (!Writes.conflicts(outcome)) {
@@ -113,9 +139,9 @@ public final class VariableRoutes {
             }
             return writes.freshView(request).thenApply(state -> {
                 Variable current = state.variables().get(command.key());
-                ObjectNode json = current != null
-                        ? whole(state, current)
-                        : metadata(state, new Variable(Namespaces.of(request), request.path("path"), TreePMap.empty()));
+                Variable named = new Variable(Namespaces.ofBody(request), request.path("path"), TreePMap.empty());
+                boolean readable = request.caller().permissions().onVariable(named.namespace(), named.path(), READ);
+                ObjectNode json = current != null && readable ? whole(state, current) : metadata(state, named);
                 return Writes.indexed(state.index(), Reply.json(json).withStatus(409));
             });
         });
@@ -131,16 +157,22 @@ public final class VariableRoutes {
         return metadata(state, variable).set("Items", Json.texts(variable.items()));
     }
 
-    record All(String namespace, Listing listing) implements Query {
+    record All(String namespace, Permissions may, Listing listing) implements Query {
+        private String keyPrefix() {
+            return namespace.equals(Namespaces.ALL) ? "" : Variable.key(namespace, listing.prefix());
+        }
+
         @Override
         public List<Scope> scopes() {
-            return List.of(Table.VARIABLE.startingWith(Variable.key(namespace, listing.prefix())));
+            return List.of(Table.VARIABLE.startingWith(keyPrefix()));
         }
 
         @Override
         public Answer answer(ClusterState state) {
             return listing.page(
-                    Ranges.startingWith(state.variables(), Variable.key(namespace, listing.prefix())).values().stream(),
+                    Ranges.startingWith(state.variables(), keyPrefix()).values().stream()
+                            .filter(variable -> variable.path().startsWith(listing.prefix())
+                                    && may.onVariable(variable.namespace(), variable.path(), LIST)),
                     Listing.Layout.<Variable>of(
                             variable -> Listing.Position.of(variable.key()), variable -> metadata(state, variable)));
         }

@@ -1,14 +1,14 @@
-package muster.scheduler.match;
+package muster.protocol.text;
 
 import java.util.List;
 
 /** A pattern in which {@code *} stands for any text. */
-record Glob(List<String> literals) {
-    static Glob of(String pattern) {
+public record Glob(List<String> literals) {
+    public static Glob of(String pattern) {
         return new Glob(List.of(pattern.split("\\*", -1)));
     }
 
-    boolean matches(String text) {
+    public boolean matches(String text) {
         String first = literals.get(0);
         if (literals.size() == 1 || !text.startsWith(first)) {
             return text.equals(first);
