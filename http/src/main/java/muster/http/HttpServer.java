@@ -130,19 +130,19 @@ public final class HttpServer implements AutoCloseable {
         forClients.addAll(api);
         forClients.add(joining.greetingRoute());
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
-        forClients.addAll(consulApi.forwarded());
+        forClients.addAll(guard.around(consulApi.forwarded()));
 listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
 joining.start(control.status().self());
         InetSocketAddress consulAddress = settings.consul();
         if (consulAddress != null) {
             listeners.add(
-                    new Listener(consul, consulAddress, settings.tls().consul(), table(consulApi.withAgent(agent))));
+                    new Listener(consul, consulAddress, settings.tls().consul(), table(guard.around(consulApi.withAgent(agent)))));
         }
     }
 
     private RouteTable table(List<Route> routes) {
         declared.addAll(routes);
-        return new RouteTable(guard.guarded(routes));
+        return new RouteTable(routes);
     }
 
     /** Those of every port, as they were declared. */
@@ -178,7 +178,9 @@ joining.start(control.status().self());
                 .flatMap(List::stream)
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
                         .guardedBy(this::checkAddressee))
-                .map(new Forwarding(federation)::around)
+                .map(guard::around)
+// Outside the guard, since the region that answers is the one that knows the token.
+.map(new Forwarding(federation)::around)
                 .toList();
     }
 

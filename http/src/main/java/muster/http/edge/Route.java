@@ -88,9 +88,7 @@ public record Route(
         return new Route(methods, pattern, parameters, Mode.UPLOAD, handler, rule);
     }
 
-    public Route handledBy(Handler other) {
-        return new Route(methods, pattern, parameters, mode, other);
-    }
+    
 
     /** This route with a check that may throw before its handler runs. */
     public Route guardedBy(Consumer<Request> guard) {

@@ -1,5 +1,9 @@
 package muster.http.region;
 
+import muster.http.acl.Rules;
+import muster.http.edge.BindFailure;
+import muster.http.edge.Rule;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -83,7 +87,7 @@ public final class Joining implements AutoCloseable {
 
     /** Nomad's commands expect a 200 either way, with the failures in {@code error} if no address was joined. */
     public Route joinRoute() {
-        return Route.put("/v1/agent/join", this::join).taking("address");
+        return Route.put("/v1/agent/join", this::join).taking("address").needs(Rules.AGENT_WRITE);
     }
 
     private CompletionStage<Reply> join(Request request) {
@@ -94,7 +98,7 @@ public final class Joining implements AutoCloseable {
         }
         List<CompletableFuture<String>> problems = addresses.stream()
                 .map(address -> ask(address)
-                        .thenCompose(target -> federation.join(target, Origin.ANONYMOUS))
+                        .thenCompose(target -> federation.join(target, request.caller().origin()))
                         .handle((done, failure) -> failure == null
                                 ? ""
                                 : "cannot join %s: %s".formatted(address, Dialler.reason(failure))))
@@ -132,7 +136,7 @@ public final class Joining implements AutoCloseable {
             return federation
                     .greeted(theirs)
                     .thenApply(noted -> Reply.json(Body.owning(WireJson.PLAIN.write(federation.greeting()))));
-        });
+        }).needs(Rule.OPEN);
     }
 
     @Override

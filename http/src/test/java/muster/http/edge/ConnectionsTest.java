@@ -218,7 +218,7 @@ class ConnectionsTest {
         api.get("/v1/jobs?stale=perhaps").isRefused(400, "stale");
         api.get("/v1/jobs?prefx=a").isRefused(400, "\"prefx\"", "did you mean \"prefix\"");
         api.delete("/v1/job/web?purg").isRefused(400, "purge");
-api.get("/v1/jobs?namespace=a/b").isRefused(400, "a namespace's name");
+        api.get("/v1/jobs?namespace=a/b").isRefused(400, "a namespace's name");
         api.get("/v1/jobs?region=east").isRefused(400, "east");
         api.put("/v1/jobs", "{not json").isRefused(400, "line 1, column");
         api.put("/v1/jobs", "[]").isRefused(400, "object");
