@@ -131,12 +131,12 @@ public final class HttpServer implements AutoCloseable {
         forClients.add(joining.greetingRoute());
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(guard.around(consulApi.forwarded()));
-listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
-joining.start(control.status().self());
+        listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
+        joining.start(control.status().self());
         InetSocketAddress consulAddress = settings.consul();
         if (consulAddress != null) {
-            listeners.add(
-                    new Listener(consul, consulAddress, settings.tls().consul(), table(guard.around(consulApi.withAgent(agent)))));
+            listeners.add(new Listener(
+                    consul, consulAddress, settings.tls().consul(), table(guard.around(consulApi.withAgent(agent)))));
         }
     }
 
@@ -179,8 +179,8 @@ joining.start(control.status().self());
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
                         .guardedBy(this::checkAddressee))
                 .map(guard::around)
-// Outside the guard, since the region that answers is the one that knows the token.
-.map(new Forwarding(federation)::around)
+                // Outside the guard, since the region that answers is the one that knows the token.
+                .map(new Forwarding(federation)::around)
                 .toList();
     }
 

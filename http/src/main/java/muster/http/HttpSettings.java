@@ -1,8 +1,7 @@
 package muster.http;
 
-import muster.http.acl.AclSettings;
-
 import java.net.InetSocketAddress;
+import muster.http.acl.AclSettings;
 import muster.http.edge.Limits;
 import muster.http.region.FederationSettings;
 import muster.protocol.tls.Tls;
@@ -23,7 +22,8 @@ public record HttpSettings(
         JobSettings jobs,
         @Nullable InetSocketAddress consul,
         Tls tls,
-        FederationSettings federation, AclSettings acl) {
+        FederationSettings federation,
+        AclSettings acl) {
     public HttpSettings(InetSocketAddress http, InetSocketAddress rpc, Limits limits, JobSettings jobs) {
         this(http, rpc, limits, jobs, null, Tls.OFF, FederationSettings.NONE, AclSettings.OFF);
     }
@@ -41,10 +41,10 @@ public record HttpSettings(
     }
 
     public HttpSettings withAcl(AclSettings guarded) {
-return new HttpSettings(http, rpc, limits, jobs, consul, tls, federation, guarded);
-}
+        return new HttpSettings(http, rpc, limits, jobs, consul, tls, federation, guarded);
+    }
 
-/** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */
+    /** Consul's users hold a connection for each thing that they watch, and its default limit is twice Nomad's. */
     Limits consulLimits() {
         return new Limits((int) Math.min(Integer.MAX_VALUE, 2L * limits.connectionsPerClient()), limits.parked());
     }

@@ -46,16 +46,18 @@ public final class Guard implements AutoCloseable {
     }
 
     public List<Route> around(List<Route> routes) {
-return routes.stream().map(this::around).toList();
-}
+        return routes.stream().map(this::around).toList();
+    }
 
-/** While ACLs are off the route is left as it is, and costs nothing more. */
-public Route around(Route route) {
-Rule rule = requireNonNullElse(route.rule(), Rules.MANAGEMENT);
-return !callers.isEnforced() || rule.equals(Rule.OPEN) ? route : route.handledBy(request -> enter(route, rule, request, Callers.secretOf(request)));
-}
+    /** While ACLs are off the route is left as it is, and costs nothing more. */
+    public Route around(Route route) {
+        Rule rule = requireNonNullElse(route.rule(), Rules.MANAGEMENT);
+        return !callers.isEnforced() || rule.equals(Rule.OPEN)
+                ? route
+                : route.handledBy(request -> enter(route, rule, request, Callers.secretOf(request)));
+    }
 
-/** A refusal is checked with the leader, since the token or its policy may have been written a moment ago elsewhere. */
+    /** A refusal is checked with the leader, since the token or its policy may have been written a moment ago elsewhere. */
     private CompletionStage<Reply> enter(Route route, Rule rule, Request request, String secret) {
         Pass pass = new Pass(route, rule, request, secret);
         if (pass.admit(control.view())) {

@@ -88,8 +88,6 @@ public record Route(
         return new Route(methods, pattern, parameters, Mode.UPLOAD, handler, rule);
     }
 
-    
-
     /** This route with a check that may throw before its handler runs. */
     public Route guardedBy(Consumer<Request> guard) {
         return handledBy(request -> {

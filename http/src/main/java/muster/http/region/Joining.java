@@ -1,9 +1,5 @@
 package muster.http.region;
 
-import muster.http.acl.Rules;
-import muster.http.edge.BindFailure;
-import muster.http.edge.Rule;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -11,11 +7,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
+import muster.http.edge.BindFailure;
 import muster.http.edge.Body;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
+import muster.http.edge.Rule;
 import muster.http.edge.Timers;
 import muster.http.edge.WorkPool;
 import muster.http.json.Json;
@@ -98,7 +97,8 @@ public final class Joining implements AutoCloseable {
         }
         List<CompletableFuture<String>> problems = addresses.stream()
                 .map(address -> ask(address)
-                        .thenCompose(target -> federation.join(target, request.caller().origin()))
+                        .thenCompose(target ->
+                                federation.join(target, request.caller().origin()))
                         .handle((done, failure) -> failure == null
                                 ? ""
                                 : "cannot join %s: %s".formatted(address, Dialler.reason(failure))))
@@ -120,23 +120,24 @@ public final class Joining implements AutoCloseable {
     /** For the rpc port. */
     public Route greetingRoute() {
         return Route.put(Greeting.PATH, request -> {
-            Greeting theirs;
-            try {
-                theirs = Greeting.read(request.body());
-            } catch (IllegalArgumentException e) {
-                throw ApiException.badRequest(String.valueOf(e.getMessage()));
-            }
-            if (theirs.region().equals(federation.ownRegion())
-                    || !tls.isServerOf(theirs.region(), request.certificate())) {
-                throw new ApiException(
-                        403,
-                        "only a server of region \"%s\" may speak for it, and only to another"
-                                .formatted(theirs.region()));
-            }
-            return federation
-                    .greeted(theirs)
-                    .thenApply(noted -> Reply.json(Body.owning(WireJson.PLAIN.write(federation.greeting()))));
-        }).needs(Rule.OPEN);
+                    Greeting theirs;
+                    try {
+                        theirs = Greeting.read(request.body());
+                    } catch (IllegalArgumentException e) {
+                        throw ApiException.badRequest(String.valueOf(e.getMessage()));
+                    }
+                    if (theirs.region().equals(federation.ownRegion())
+                            || !tls.isServerOf(theirs.region(), request.certificate())) {
+                        throw new ApiException(
+                                403,
+                                "only a server of region \"%s\" may speak for it, and only to another"
+                                        .formatted(theirs.region()));
+                    }
+                    return federation
+                            .greeted(theirs)
+                            .thenApply(noted -> Reply.json(Body.owning(WireJson.PLAIN.write(federation.greeting()))));
+                })
+                .needs(Rule.OPEN);
     }
 
     @Override

@@ -17,8 +17,10 @@ import org.pcollections.TreePMap;
 public record Settings(
         SchedulerSettings scheduler,
         PSortedMap<String, NodePool> nodePools,
-        PSortedMap<String, List<ServerInfo>> regions, PSortedMap<String, Namespace> namespaces) {
-    public static final Settings DEFAULT = new Settings(SchedulerSettings.DEFAULT, TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+        PSortedMap<String, List<ServerInfo>> regions,
+        PSortedMap<String, Namespace> namespaces) {
+    public static final Settings DEFAULT =
+            new Settings(SchedulerSettings.DEFAULT, TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
     public static final EntityId ENTITY = new EntityId(EntityKind.SETTINGS, "");
     public static final Row SCHEDULER_ROW = Table.SCHEDULER_SETTINGS.row("");
     public static final int MOST_REGIONS = 128;
@@ -36,9 +38,9 @@ public record Settings(
         return new Settings(scheduler, nodePools, changed, namespaces);
     }
 
-Settings withNamespaces(PSortedMap<String, Namespace> changed) {
-return new Settings(scheduler, nodePools, regions, changed);
-}
+    Settings withNamespaces(PSortedMap<String, Namespace> changed) {
+        return new Settings(scheduler, nodePools, regions, changed);
+    }
 
     /** Those that an operator has described, and the default one. */
     public PSortedMap<String, Namespace> allNamespaces() {

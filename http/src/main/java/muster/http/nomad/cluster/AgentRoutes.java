@@ -27,27 +27,33 @@ import org.jspecify.annotations.Nullable;
 public final class AgentRoutes {
     private AgentRoutes() {}
 
-public static List<Route> of(ControlPlane control, Federation federation, boolean aclEnabled) {
+    public static List<Route> of(ControlPlane control, Federation federation, boolean aclEnabled) {
         return List.of(
                 Route.get(
                                 "/v1/status/leader",
                                 request -> leader(request, control.status()).now())
                         .needs(Rule.OPEN),
                 status(
-                        control,
-                        "/v1/status/peers",
-                        status -> Json.array(
-                                status.members(),
-                                member -> TextNode.valueOf(member.server().rpcAddress()))).needs(Rule.OPEN),
-                status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf)).needs(Rule.OPEN),
-                status(control, "/v1/agent/members", status -> members(status, federation.members())).needs(Rules.NODE_READ),
+                                control,
+                                "/v1/status/peers",
+                                status -> Json.array(
+                                        status.members(),
+                                        member ->
+                                                TextNode.valueOf(member.server().rpcAddress())))
+                        .needs(Rule.OPEN),
+                status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf))
+                        .needs(Rule.OPEN),
+                status(control, "/v1/agent/members", status -> members(status, federation.members()))
+                        .needs(Rules.NODE_READ),
                 status(
-                        control,
-                        "/v1/agent/self",
-                        status -> self(
-                                status,
-                                control.view().index(),
-                                federation.regions().size(), aclEnabled)).needs(Rules.AGENT_READ),
+                                control,
+                                "/v1/agent/self",
+                                status -> self(
+                                        status,
+                                        control.view().index(),
+                                        federation.regions().size(),
+                                        aclEnabled))
+                        .needs(Rules.AGENT_READ),
                 Route.get(
                                 "/v1/agent/health",
                                 request -> health(request, control.status()).now())
@@ -118,7 +124,7 @@ public static List<Route> of(ControlPlane control, Federation federation, boolea
         return json;
     }
 
-private static ObjectNode self(ClusterStatus status, long index, int regions, boolean aclEnabled) {
+    private static ObjectNode self(ClusterStatus status, long index, int regions, boolean aclEnabled) {
         ServerInfo self = status.self();
         ObjectNode json = Json.object().set("member", member(self, true));
         ObjectNode config = json.putObject("config")
