@@ -33,9 +33,9 @@ final class Selection {
     private boolean refused;
 
     /**
- * Each item is {@code TOPIC} or {@code TOPIC:KEY}, and either part may be {@code *}. None means everything that the
- * caller may hear of.
- */
+     * Each item is {@code TOPIC} or {@code TOPIC:KEY}, and either part may be {@code *}. None means everything that the
+     * caller may hear of.
+     */
     Selection(List<String> items, String namespace, Permissions may) {
         this.may = may;
         visible = Visible.only(namespace);
@@ -43,7 +43,7 @@ final class Selection {
             int colon = item.indexOf(':');
             String key = colon < 0 ? ANY : item.substring(colon + 1);
             List<Topic> named = named(colon < 0 ? item : item.substring(0, colon));
-List<Topic> open = named.stream()
+            List<Topic> open = named.stream()
                     .filter(topic -> topic.isOpenTo(may, namespace))
                     .toList();
             refused |= open.isEmpty() && !named.isEmpty();

@@ -64,7 +64,8 @@ public final class AllocationRoutes {
                                 (request, listing) -> new AllocationQueries.OfDeployment(request.path("id"), listing))
                         .needs(Rules.of(Rules.Owner.DEPLOYMENT, READ_JOB)),
                 Route.put("/v1/allocation/{id}/stop", request -> stop(writes, request))
-.taking("reschedule", "no_shutdown_delay").needs(Rules.of(Rules.Owner.ALLOCATION, ALLOC_LIFECYCLE)));
+                        .taking("reschedule", "no_shutdown_delay")
+                        .needs(Rules.of(Rules.Owner.ALLOCATION, ALLOC_LIFECYCLE)));
     }
 
     /** The scheduler always replaces what is stopped, which is what {@code reschedule} asks for. */

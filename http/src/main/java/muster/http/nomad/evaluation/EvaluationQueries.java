@@ -16,8 +16,8 @@ import muster.http.edge.Route;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
-import muster.http.nomad.Writes;
 import muster.http.nomad.Visible;
+import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
@@ -36,7 +36,7 @@ public final class EvaluationQueries {
     public static List<Route> routes(Reads reads, Writes writes) {
         return List.of(
                 new EvaluationRemoval(writes).route(),
-reads.list("/v1/evaluations", EvaluationQueries::all)
+                reads.list("/v1/evaluations", EvaluationQueries::all)
                         .taking("job", "status")
                         .needs(Rules.listing(READ_JOB)),
                 reads.route(

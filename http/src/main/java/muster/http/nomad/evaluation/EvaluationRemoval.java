@@ -1,10 +1,9 @@
 package muster.http.nomad.evaluation;
 
-import muster.http.acl.Rules;
-
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;

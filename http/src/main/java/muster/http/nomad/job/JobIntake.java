@@ -106,7 +106,7 @@ final class JobIntake {
     /** @param pathId the identifier that the route names, if it names one */
     CompletionStage<Reply> register(Request request, @Nullable String pathId) {
         Fields body = request.json();
-JobReview review = reviewed(request, pathId, REGISTER_JOB);
+        JobReview review = reviewed(request, pathId, REGISTER_JOB);
         JobSpec spec = review.job();
         JobSource source = sourceIn(body);
         int mostBytes = settings.get().maxSourceBytes();

@@ -1,18 +1,17 @@
 package muster.http.nomad.job;
 
-import static muster.protocol.acl.Capability.LIST_SCALING_POLICIES;
-import static muster.protocol.acl.Capability.READ_SCALING_POLICY;
-
 import static muster.protocol.acl.Capability.DEREGISTER_JOB;
 import static muster.protocol.acl.Capability.DISPATCH_JOB;
 import static muster.protocol.acl.Capability.EVALUATE_JOB;
 import static muster.protocol.acl.Capability.FORCE_PERIODIC_JOB;
 import static muster.protocol.acl.Capability.LIST_JOBS;
+import static muster.protocol.acl.Capability.LIST_SCALING_POLICIES;
 import static muster.protocol.acl.Capability.PARSE_JOB;
 import static muster.protocol.acl.Capability.PLAN_JOB;
 import static muster.protocol.acl.Capability.PURGE_JOB;
 import static muster.protocol.acl.Capability.READ_JOB;
 import static muster.protocol.acl.Capability.READ_JOB_SCALING;
+import static muster.protocol.acl.Capability.READ_SCALING_POLICY;
 import static muster.protocol.acl.Capability.REGISTER_JOB;
 import static muster.protocol.acl.Capability.REVERT_JOB;
 import static muster.protocol.acl.Capability.SCALE_JOB;
@@ -82,11 +81,25 @@ public final class JobRoutes {
                 reads.route("/v1/job/{job*}/submission", JobRoutes::submission)
                         .taking("version")
                         .needs(Rules.inNamespace(READ_JOB)),
-                reads.list("/v1/scaling/policies", (request, listing) -> new ScalingPolicies.All(
-Visible.of(request, request.caller().permissions().allowsSome(Realm.NAMESPACE, LIST_SCALING_POLICIES) ? LIST_SCALING_POLICIES : READ_JOB),
-request.parameters().text("job"), request.parameters().text("type"), listing)).taking("job", "type").needs(Rules.listing(LIST_SCALING_POLICIES).or(Rules.listing(LIST_JOBS).and(Rules.listing(READ_JOB)))),
-reads.route("/v1/scaling/policy/{id}", request -> new ScalingPolicies.One(request.path("id"))).needs(Rules.of(ScalingPolicies::ownerOf, READ_SCALING_POLICY, READ_JOB)),
-Route.put("/v1/jobs", request -> intake.register(request, null)).needs(REGISTERS),
+                reads.list(
+                                "/v1/scaling/policies",
+                                (request, listing) -> new ScalingPolicies.All(
+                                        Visible.of(
+                                                request,
+                                                request.caller()
+                                                                .permissions()
+                                                                .allowsSome(Realm.NAMESPACE, LIST_SCALING_POLICIES)
+                                                        ? LIST_SCALING_POLICIES
+                                                        : READ_JOB),
+                                        request.parameters().text("job"),
+                                        request.parameters().text("type"),
+                                        listing))
+                        .taking("job", "type")
+                        .needs(Rules.listing(LIST_SCALING_POLICIES)
+                                .or(Rules.listing(LIST_JOBS).and(Rules.listing(READ_JOB)))),
+                reads.route("/v1/scaling/policy/{id}", request -> new ScalingPolicies.One(request.path("id")))
+                        .needs(Rules.of(ScalingPolicies::ownerOf, READ_SCALING_POLICY, READ_JOB)),
+                Route.put("/v1/jobs", request -> intake.register(request, null)).needs(REGISTERS),
                 Route.put("/v1/job/{job*}", request -> intake.register(request, request.path("job")))
                         .needs(REGISTERS),
                 Route.put("/v1/jobs/parse", intake::parse)
@@ -104,7 +117,8 @@ Route.put("/v1/jobs", request -> intake.register(request, null)).needs(REGISTERS
                 Route.put("/v1/job/{job*}/revert", changes::revert).needs(Rules.inNamespace(SUBMIT_JOB, REVERT_JOB)),
                 Route.put("/v1/job/{job*}/stable", changes::setStability)
                         .needs(Rules.inNamespace(SUBMIT_JOB, STABLE_JOB)),
-                Route.put("/v1/job/{job*}/scale", new JobScaling(writes)::scale).needs(Rules.inNamespace(SUBMIT_JOB, SCALE_JOB)),
+                Route.put("/v1/job/{job*}/scale", new JobScaling(writes)::scale)
+                        .needs(Rules.inNamespace(SUBMIT_JOB, SCALE_JOB)),
                 Route.put("/v1/job/{job*}/versions/{tag}/tag", changes::tag)
                         .needs(Rules.inNamespace(SUBMIT_JOB, TAG_JOB_VERSION)),
                 Route.delete("/v1/job/{job*}/versions/{tag}/tag", changes::untag)

@@ -1,14 +1,13 @@
 package muster.http.nomad.job;
 
-import java.util.Optional;
-import java.util.function.Predicate;
-import muster.http.nomad.Visible;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import muster.http.nomad.Visible;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
@@ -60,12 +59,18 @@ public final class ScalingPolicies {
     }
 
     public static Stream<String> idsIn(ClusterState state, Predicate<JobId> jobs) {
-return in(state, "").filter(policy -> jobs.test(policy.job().ref().job())).map(Policy::id).sorted();
-}
+        return in(state, "")
+                .filter(policy -> jobs.test(policy.job().ref().job()))
+                .map(Policy::id)
+                .sorted();
+    }
 
-static Optional<JobId> ownerOf(ClusterState state, String id) {
-return in(state, "").filter(policy -> policy.id().equals(id)).findFirst().map(policy -> policy.job().ref().job());
-}
+    static Optional<JobId> ownerOf(ClusterState state, String id) {
+        return in(state, "")
+                .filter(policy -> policy.id().equals(id))
+                .findFirst()
+                .map(policy -> policy.job().ref().job());
+    }
 
     private static Stream<Policy> in(ClusterState state, String keyPrefix) {
         return state.jobsStartingWith(keyPrefix)
@@ -85,7 +90,8 @@ return in(state, "").filter(policy -> policy.id().equals(id)).findFirst().map(po
         @Override
         public Answer answer(ClusterState state) {
             return listing.page(
-                    in(state, visible.spansNamespaces() ? "" : new JobId(visible.namespace(), job).key()).filter(policy -> visible.shows(policy.job().ref().job()))
+                    in(state, visible.spansNamespaces() ? "" : new JobId(visible.namespace(), job).key())
+                            .filter(policy -> visible.shows(policy.job().ref().job()))
                             .filter(policy -> job.isEmpty()
                                     || job.equals(policy.job().spec().id()))
                             .filter(policy -> requireNonNull(policy.group().scaling())

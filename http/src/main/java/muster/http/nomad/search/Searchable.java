@@ -1,12 +1,5 @@
 package muster.http.nomad.search;
 
-import java.util.Map;
-import java.util.SortedMap;
-import muster.http.nomad.job.ScalingPolicies;
-import muster.protocol.spec.ConfigValue;
-import muster.protocol.spec.TaskSpec;
-import org.pcollections.TreePMap;
-
 import static java.util.Objects.requireNonNull;
 import static muster.protocol.acl.Capability.LIST;
 import static muster.protocol.acl.Capability.LIST_JOBS;
@@ -14,29 +7,36 @@ import static muster.protocol.acl.Capability.READ;
 import static muster.protocol.acl.Capability.READ_JOB;
 
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 import muster.http.acl.Rules;
 import muster.http.edge.Request;
 import muster.http.nomad.Namespaces;
 import muster.http.nomad.Visible;
+import muster.http.nomad.job.ScalingPolicies;
 import muster.http.nomad.node.NodePools;
 import muster.protocol.acl.Permissions;
 import muster.protocol.acl.Realm;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobId;
 import muster.protocol.row.Ranges;
+import muster.protocol.spec.ConfigValue;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
 import muster.protocol.variable.Variable;
 import muster.protocol.view.ClusterState;
 import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
 /** What one caller can find in a state, kind by kind. */
 record Searchable(ClusterState state, Permissions may, Visible visible) {
     /** The keys of a driver's configuration that are searched, and what their matches are listed as. */
-private static final SortedMap<String, String> CONFIG_KINDS = TreePMap.from(Map.of("image", "images", "command", "commands", "class", "classes"));
+    private static final SortedMap<String, String> CONFIG_KINDS =
+            TreePMap.from(Map.of("image", "images", "command", "commands", "class", "classes"));
 
-/** @param scope what leads to it, outermost first */
+    /** @param scope what leads to it, outermost first */
     record Named(String kind, String name, List<String> scope) {}
 
     static Searchable of(Request request, Permissions may, ClusterState state) {
@@ -75,7 +75,7 @@ private static final SortedMap<String, String> CONFIG_KINDS = TreePMap.from(Map.
             case "namespaces" -> keys(state.settings().allNamespaces(), prefix).filter(may::seesNamespace);
             case "vars" -> variables(prefix).map(Variable::path);
             case "scaling_policy" -> ScalingPolicies.idsIn(state, this::reads).filter(id -> id.startsWith(prefix));
-default -> Stream.empty();
+            default -> Stream.empty();
         };
     }
 
@@ -97,7 +97,8 @@ default -> Stream.empty();
                         .map(node -> new Named(context, node.info().name(), List.of(node.id())));
             case "vars" ->
                 variables("").map(each -> new Named(context, each.path(), List.of(each.namespace(), each.path())));
-            case "evals", "deployment", "scaling_policy" -> idsStarting(context, text).map(id -> new Named(context, id, List.of()));
+            case "evals", "deployment", "scaling_policy" ->
+                idsStarting(context, text).map(id -> new Named(context, id, List.of()));
             default -> idsStarting(context, "").map(name -> new Named(context, name, List.of()));
         };
     }
@@ -133,20 +134,20 @@ default -> Stream.empty();
         List<String> inJob = List.of(job.namespace(), job.id());
         Stream.Builder<Named> names = Stream.<Named>builder().add(new Named("jobs", job.name(), inJob));
         for (GroupSpec group : reads(JobId.of(job)) ? job.groups() : List.<GroupSpec>of()) {
-names.add(new Named("groups", group.name(), inJob));
-List<String> inGroup = List.of(job.namespace(), job.id(), group.name());
-group.services().forEach(service -> names.add(new Named("services", service.name(), inGroup)));
-for (TaskSpec task : group.tasks()) {
-names.add(new Named("tasks", task.name(), inGroup));
-List<String> inTask = List.of(job.namespace(), job.id(), group.name(), task.name());
-task.services().forEach(service -> names.add(new Named("services", service.name(), inTask)));
-CONFIG_KINDS.forEach((key, kind) -> {
-if (task.config().get(key) instanceof ConfigValue.Text text) {
-names.add(new Named(kind, text.value(), inTask));
-}
-});
-}
-}
-return names.build();
+            names.add(new Named("groups", group.name(), inJob));
+            List<String> inGroup = List.of(job.namespace(), job.id(), group.name());
+            group.services().forEach(service -> names.add(new Named("services", service.name(), inGroup)));
+            for (TaskSpec task : group.tasks()) {
+                names.add(new Named("tasks", task.name(), inGroup));
+                List<String> inTask = List.of(job.namespace(), job.id(), group.name(), task.name());
+                task.services().forEach(service -> names.add(new Named("services", service.name(), inTask)));
+                CONFIG_KINDS.forEach((key, kind) -> {
+                    if (task.config().get(key) instanceof ConfigValue.Text text) {
+                        names.add(new Named(kind, text.value(), inTask));
+                    }
+                });
+            }
+        }
+        return names.build();
     }
 }
