@@ -8,9 +8,13 @@ import muster.actors.wire.Submit;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
 import muster.actors.wire.Wire;
+import org.apache.pekko.actor.ActorPaths;
+import org.apache.pekko.actor.ActorRefProvider;
+import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.jspecify.annotations.Nullable;
 
 /** Sends through whichever actor system the server has now. Between two of them, messages are dropped. */
@@ -20,10 +24,18 @@ public final class ActorPost implements Post {
 
     private record Routes(
             ActorRefResolver resolver,
+            ActorRefProvider provider,
             String self,
             ActorRef<LeaderMessage> singleton,
             ActorRef<Submit> entities,
-            Map<String, ActorRef<Wire>> resolved) {}
+            Map<String, ActorRef<Wire>> resolved) {
+        /**
+         * By path, since resolving the text would go through a cache that Pekko keeps for each thread. The callers' threads outlive the actor system, and would keep every ended one in memory.
+         */
+        ActorRef<Wire> resolve(String address) {
+            return Adapter.toTyped(provider.resolveActorRef(ActorPaths.fromString(address)));
+        }
+    }
 
     private volatile @Nullable Routes routes;
     private volatile String leaderAddress = "";
@@ -34,8 +46,14 @@ public final class ActorPost implements Post {
             ActorRef<LeaderMessage> singleton,
             ActorRef<Submit> entities) {
         ActorRefResolver resolver = ActorRefResolver.get(system);
+        ActorRefProvider provider = ((ExtendedActorSystem) system.classicSystem()).provider();
         routes = new Routes(
-                resolver, resolver.toSerializationFormat(inbox), singleton, entities, new ConcurrentHashMap<>());
+                resolver,
+                provider,
+                resolver.toSerializationFormat(inbox),
+                singleton,
+                entities,
+                new ConcurrentHashMap<>());
     }
 
     /** The singleton can arrive just as this server drops out of the cluster. */
@@ -93,8 +111,6 @@ public final class ActorPost implements Post {
         if (current.resolved().size() > MOST_ADDRESSES) {
             current.resolved().clear();
         }
-        current.resolved()
-                .computeIfAbsent(address, current.resolver()::resolveActorRef)
-                .tell(message);
+        current.resolved().computeIfAbsent(address, current::resolve).tell(message);
     }
 }
