@@ -13,7 +13,7 @@ import muster.http.acl.Guard;
 import muster.http.acl.Identities;
 import muster.http.audit.AuditRoutes;
 import muster.http.consul.ConsulApi;
-import muster.http.consul.kv.RecentStates;
+import muster.http.consul.RecentStates;
 import muster.http.edge.Admission;
 import muster.http.edge.ApiException;
 import muster.http.edge.BindFailure;

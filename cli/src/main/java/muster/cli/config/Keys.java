@@ -21,10 +21,13 @@ import muster.client.discovery.definition.WatchDecoder;
 import muster.client.discovery.definition.WatchSpec;
 import muster.hcl.value.Value;
 import muster.http.JobSettings;
+import muster.http.consul.ConsulWatches;
+import muster.http.edge.ApiException;
 import muster.http.edge.Limits;
 import muster.persistence.cassandra.JournalSettings;
 import muster.protocol.settings.SchedulerSettings;
 import muster.protocol.spec.ConfigValue;
+import muster.protocol.watch.WatchTarget;
 import muster.scheduler.GcPolicy;
 
 /** Every setting that Muster honours, with its type and default. {@link ForeignKeys} has the rest of Nomad's. */
@@ -168,7 +171,7 @@ public final class Keys {
     public static final Key<String> CONSUL_ADDRESS = key("addresses.consul", Readers::host, "127.0.0.1");
     public static final Key<String> DNS_ADDRESS = key("addresses.dns", Readers::host, "127.0.0.1");
     public static final Key<Boolean> SCRIPT_CHECKS = key("enable_local_script_checks", Value::asBool, true);
-    public static final Key<List<WatchSpec>> WATCHES = blocks("watches", WatchDecoder::decode);
+    public static final Key<List<WatchSpec>> WATCHES = blocks("watches", Keys::watch);
     public static final Key<List<ServiceDefinition>> SERVICE = blocks("service", Keys::service);
     public static final Key<List<ServiceDefinition>> SERVICES = blocks("services", Keys::service);
     public static final Key<List<CheckDefinition>> CHECK = blocks("check", Keys::check);
@@ -202,6 +205,19 @@ public final class Keys {
                 known(new Key<>(block + "start_join", texts, List.of(), Key.Merge.APPEND)),
                 optional(block + "retry_interval", Readers::span),
                 key(block + "retry_max", atLeast(0), 0));
+    }
+
+    /** Only the servers' side understands filters, and a bad one must be refused before it reaches them. */
+    private static WatchSpec watch(ConfigValue block) {
+        WatchSpec watch = WatchDecoder.decode(block);
+        if (watch.target() instanceof WatchTarget.Filtered filtered) {
+            try {
+                ConsulWatches.requireAnswerable(filtered);
+            } catch (ApiException e) {
+                throw new IllegalArgumentException(e.getMessage(), e);
+            }
+        }
+        return watch;
     }
 
     private static ServiceDefinition service(ConfigValue block) {

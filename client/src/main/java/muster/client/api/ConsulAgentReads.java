@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import muster.protocol.agent.AgentRpc;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalService;
@@ -33,11 +34,11 @@ record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange) {
     }
 
     void services() throws IOException {
-        list(ConsulJson.Service.class, present().servicesById());
+        list(ConsulJson::servicesById, ConsulJson.Service.class);
     }
 
     void checks() throws IOException {
-        list(ConsulJson.Check.class, present().checksById());
+        list(ConsulJson::checksById, ConsulJson.Check.class);
     }
 
     void service(String id) throws IOException {
@@ -79,20 +80,31 @@ record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange) {
         }
     }
 
-    private <T extends Record> void list(Class<T> type, SortedMap<String, T> all) throws IOException {
+    private <T extends Record> void list(Function<ConsulJson, SortedMap<String, T>> items, Class<T> type)
+            throws IOException {
+        ConsulJson present = present();
+        SortedMap<String, T> all = items.apply(present);
         String filter = exchange.parameter("filter").orElse("");
         if (!filter.isBlank()) {
-            all.keySet().retainAll(matching(filter, all));
+            all.keySet()
+                    .retainAll(matching(
+                            filter,
+                            all,
+                            items.apply(present.specimen()).values().iterator().next()));
         }
         answer(200, new Shape.MapOf(Shape.Scalar.STRING, Shape.of(type)), all);
     }
 
-    private Set<String> matching(String filter, SortedMap<String, ? extends Record> all) {
+    private Set<String> matching(String filter, SortedMap<String, ? extends Record> all, Record specimen) {
         SortedMap<String, Bytes> objects = new TreeMap<>();
         all.forEach((id, object) -> objects.put(id, Bytes.copyOf(ConsulJson.WRITER.write(object))));
         Sift.Answer answer;
         try {
-            answer = agent.servers().call(AgentRpc.SIFT, new Sift(filter, objects), SIFT_TIMEOUT);
+            answer = agent.servers()
+                    .call(
+                            AgentRpc.SIFT,
+                            new Sift(filter, objects, Bytes.copyOf(ConsulJson.WRITER.write(specimen))),
+                            SIFT_TIMEOUT);
         } catch (IOException e) {
             throw new Refusal(503, "a filter needs a server, and none answers: " + e.getMessage());
         }

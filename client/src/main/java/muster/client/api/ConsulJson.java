@@ -29,6 +29,7 @@ record ConsulJson(AgentNode node, List<LocalService> services, List<LocalCheck> 
     private static final int ALIVE = 1;
 
     record Service(
+            String kind,
             String id,
             String service,
             List<String> tags,
@@ -52,6 +53,8 @@ record ConsulJson(AgentNode node, List<LocalService> services, List<LocalCheck> 
             String serviceName,
             List<String> serviceTags,
             String type,
+            String interval,
+            String timeout,
             Nothing definition,
             long createIndex,
             long modifyIndex) {}
@@ -90,6 +93,11 @@ record ConsulJson(AgentNode node, List<LocalService> services, List<LocalCheck> 
         return new ConsulJson(node, services, checks);
     }
 
+    /** One blank service and one blank check, which show a filter what fields there are. */
+    ConsulJson specimen() {
+        return new ConsulJson(node, List.of(LocalService.BLANK), List.of(LocalCheck.BLANK));
+    }
+
     SortedMap<String, Service> servicesById() {
         SortedMap<String, Service> byId = new TreeMap<>();
         services.forEach(service -> byId.put(service.id(), describe(service)));
@@ -98,6 +106,7 @@ record ConsulJson(AgentNode node, List<LocalService> services, List<LocalCheck> 
 
     private Service describe(LocalService service) {
         return new Service(
+                "",
                 service.id(),
                 service.name(),
                 service.tags(),
@@ -136,6 +145,8 @@ record ConsulJson(AgentNode node, List<LocalService> services, List<LocalCheck> 
                 owner == null ? "" : owner.name(),
                 owner == null ? List.of() : owner.tags(),
                 check.type(),
+                check.procedure().intervalText(),
+                check.procedure().timeoutText(),
                 new Nothing(),
                 0,
                 0);

@@ -26,7 +26,9 @@ import muster.protocol.control.ControlPlane;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.Ids;
 import muster.protocol.row.Scope;
+import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
+import org.apache.pekko.util.ByteString;
 
 /** What Consul's API says of the cluster itself: its leader, its servers and its members. */
 final class ClusterRoutes {
@@ -64,6 +66,21 @@ final class ClusterRoutes {
                                 request -> members(request, control).now())
                         .pooled()
                         .needs(Rules.onSome(Realm.NODE, READ)));
+    }
+
+    /** An agent's description of itself, with what only its server knows. {@code consul info} prints it. */
+    static AgentApi.Answer withStanding(AgentApi.Answer self, ClusterStatus status) {
+        if (self.status() != 200) {
+            return self;
+        }
+        JsonNode json = Json.parse(ByteString.fromArrayUnsafe(self.body().toArray()));
+        json.withObject("/Stats/consul")
+                .put("leader", Boolean.toString(status.leads()))
+                .put("known_datacenters", "1")
+                .put("known_servers", Integer.toString(status.members().size()))
+                .set("leader_addr", leader(status));
+        return new AgentApi.Answer(
+                200, self.contentType(), Bytes.copyOf(Json.encode(json).bytes().toArrayUnsafe()));
     }
 
     private static JsonNode leader(ClusterStatus status) {

@@ -7,10 +7,10 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import muster.http.consul.catalog.CatalogRoutes;
+import muster.http.consul.catalog.CatalogTransactions;
 import muster.http.consul.kv.KvRoutes;
-import muster.http.consul.kv.RecentStates;
+import muster.http.consul.kv.KvTransactions;
 import muster.http.consul.kv.SessionRoutes;
-import muster.http.consul.kv.TransactionRoute;
 import muster.http.edge.Body;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
@@ -48,14 +48,19 @@ public final class ConsulApi {
             Map.entry("coordinate/update", "network coordinates"),
             Map.entry("operator", "Consul's operator routes, but for the list of servers"));
 
+    private final ControlPlane control;
     private final List<Route> shared;
 
     public ConsulApi(ControlPlane control, Queries queries, RecentStates recent) {
         Conventions conventions = new Conventions(control, new Reads(control, queries));
+        this.control = control;
         Writes writes = new Writes(control);
         shared = Stream.of(
                         KvRoutes.of(conventions, writes),
-                        List.of(new TransactionRoute(conventions, writes, recent).route()),
+                        List.of(new TransactionRoute(
+                                        new KvTransactions(conventions, writes, recent),
+                                        new CatalogTransactions(conventions, writes, recent))
+                                .route()),
                         SessionRoutes.of(control, conventions, writes),
                         UserEventRoutes.of(conventions, writes, queries),
                         CatalogRoutes.of(conventions, writes),
@@ -80,19 +85,26 @@ public final class ConsulApi {
                 .toList();
     }
 
-    private static CompletionStage<Reply> relay(Request request, AgentApi agent) {
+    private CompletionStage<Reply> relay(Request request, AgentApi agent) {
         ClientApi.Call call = new ClientApi.Call(
                 request.method(),
                 request.rawPath(),
                 request.rawQuery(),
                 Bytes.copyOf(request.body().toArrayUnsafe()));
         return request.resuming(agent.serve(call))
-                .thenApply(answer -> Reply.of(
-                        answer.status(),
-                        answer.contentType().isEmpty()
-                                ? ContentTypes.NO_CONTENT_TYPE
-                                : ContentTypes.parse(answer.contentType()),
-                        Body.owning(answer.body().toArray())));
+                .thenApply(answer -> reply(
+                        call.path().equals("/v1/agent/self")
+                                ? ClusterRoutes.withStanding(answer, control.status())
+                                : answer));
+    }
+
+    private static Reply reply(AgentApi.Answer answer) {
+        return Reply.of(
+                answer.status(),
+                answer.contentType().isEmpty()
+                        ? ContentTypes.NO_CONTENT_TYPE
+                        : ContentTypes.parse(answer.contentType()),
+                Body.owning(answer.body().toArray()));
     }
 
     private static List<Route> unsupported() {

@@ -28,7 +28,7 @@ public final class ConsulWatches {
     public static final List<String> TYPES =
             List.of("key", "keyprefix", "services", "nodes", "service", "checks", "event");
     public static final List<String> FIELDS =
-            List.of("Key", "Prefix", "Service", "Tag", "PassingOnly", "State", "Event");
+            List.of("Key", "Prefix", "Service", "Tag", "PassingOnly", "State", "Event", "Filter");
 
     private static final int MOST_TAGS = 64;
 
@@ -36,7 +36,18 @@ public final class ConsulWatches {
 
     /** The query whose {@link Answer#json()} is what {@code consul watch} gives its handler. */
     public static Query queryOf(WatchTarget.Discovery target, Vantage vantage, Permissions may) {
-        Selection all = Selection.all(vantage.datacenter(), may);
+        return target instanceof WatchTarget.Filtered filtered
+                ? queryOf(filtered.whole(), Filter.parse(filtered.filter()), vantage, may)
+                : queryOf(target, Filter.NONE, vantage, may);
+    }
+
+    /** Throws an {@link ApiException} if the watch has a filter that its results could not be put through. */
+    public static void requireAnswerable(WatchTarget.Discovery target) {
+        queryOf(target, new Vantage("", ""), Permissions.NONE);
+    }
+
+    private static Query queryOf(WatchTarget.Discovery target, Filter filter, Vantage vantage, Permissions may) {
+        Selection all = Selection.filtered(vantage.datacenter(), filter, may);
         if (target instanceof WatchTarget.Key key) {
             return new KvQueries.Bare(key.key());
         }
@@ -90,6 +101,16 @@ public final class ConsulWatches {
      * answer of a GET the watch's, so {@code Event} wins if it is there.
      */
     public static WatchTarget.Discovery read(String type, Fields body) {
+        WatchTarget.Discovery whole = unfiltered(type, body);
+        if (body.text("Filter").isBlank() || !whole.takesFilter()) {
+            return whole;
+        }
+        WatchTarget.Discovery filtered = new WatchTarget.Filtered(whole, body.text("Filter"));
+        requireAnswerable(filtered);
+        return filtered;
+    }
+
+    private static WatchTarget.Discovery unfiltered(String type, Fields body) {
         return switch (type) {
             case "key" -> new WatchTarget.Key(KvRoutes.checked("Key", body.requiredText("Key")));
             case "keyprefix" ->
@@ -137,6 +158,9 @@ public final class ConsulWatches {
     }
 
     public static ObjectNode describe(WatchTarget.Discovery target) {
+        if (target instanceof WatchTarget.Filtered filtered) {
+            return describe(filtered.whole()).put("Filter", filtered.filter());
+        }
         ObjectNode json = Json.object();
         if (target instanceof WatchTarget.Key key) {
             return json.put("Type", "key").put("Key", key.key());

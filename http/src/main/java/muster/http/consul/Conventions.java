@@ -1,6 +1,8 @@
 package muster.http.consul;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -12,6 +14,7 @@ import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Fields;
+import muster.http.json.Json;
 import muster.http.nomad.Reads;
 import muster.http.query.Query;
 import muster.protocol.control.ClusterStatus;
@@ -104,6 +107,17 @@ public final class Conventions {
         return reply.with("X-Consul-Index", Long.toUnsignedString(index))
                 .with("X-Consul-KnownLeader", Boolean.toString(status.leader() != null))
                 .with("X-Consul-LastContact", Long.toString(status.lastContact().toMillis()));
+    }
+
+    /** Says why operations failed, by their positions. */
+    public Reply failedTransaction(Map<Integer, String> failures, long index) {
+        JsonNode errors = Json.array(
+                failures.entrySet(),
+                failure -> Json.object().put("OpIndex", failure.getKey()).put("What", failure.getValue()));
+        return stamped(
+                Reply.json(Json.object().putNull("Results").<JsonNode>set("Errors", errors))
+                        .withStatus(409),
+                Math.max(1, index));
     }
 
     /** The route, refusing requests that are meant for another datacenter, namespace, partition or peer. */

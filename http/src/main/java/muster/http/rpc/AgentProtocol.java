@@ -1,5 +1,6 @@
 package muster.http.rpc;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,11 +23,14 @@ import muster.protocol.agent.Sift;
 import muster.protocol.catalog.CatalogCommand;
 import muster.protocol.catalog.Instance;
 import muster.protocol.catalog.ListedNode;
+import muster.protocol.catalog.NodeIdentity;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.Origin;
+import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 import org.apache.pekko.util.ByteString;
+import org.pcollections.TreePMap;
 
 /** The server's end of what every agent calls for its services, its watches and DNS. */
 public final class AgentProtocol {
@@ -73,9 +77,13 @@ public final class AgentProtocol {
         if (state.index() == 0) {
             throw new ApiException(503, "this server has not loaded the catalog yet");
         }
-        if (lookup.kind() == Resolve.Kind.NODE) {
-            return new Resolve.Answer(Stream.ofNullable(state.catalog().node(lookup.name()))
-                    .map(node -> locate(node, "", 0, 0))
+        if (lookup.kind() != Resolve.Kind.SERVICE) {
+            Stream<ListedNode> nodes = lookup.kind() == Resolve.Kind.NODE
+                    ? Stream.ofNullable(state.catalog().node(lookup.name()))
+                    : state.catalog().nodes().values().stream()
+                            .filter(node -> node.identity().address().equals(lookup.name()));
+            return new Resolve.Answer(nodes.map(ListedNode::identity)
+                    .map(node -> new Resolve.Location(node.name(), node.address(), "", 0, 0, node.meta()))
                     .toList());
         }
         List<String> tags = lookup.tag().isEmpty() ? List.of() : List.of(lookup.tag());
@@ -91,20 +99,21 @@ public final class AgentProtocol {
         int weight = instance.status() == CheckStatus.PASSING
                 ? service.weights().passing()
                 : service.weights().warning();
-        return locate(instance.node(), service.address(), service.port(), weight);
+        NodeIdentity node = instance.node().identity();
+        return new Resolve.Location(
+                node.name(), node.address(), service.address(), service.port(), weight, TreePMap.empty());
     }
 
-    private static Resolve.Location locate(ListedNode node, String address, int port, int weight) {
-        return new Resolve.Location(node.identity().name(), node.identity().address(), address, port, weight);
+    private static JsonNode parsed(Bytes json) {
+        return Json.parse(ByteString.fromArrayUnsafe(json.toArray()));
     }
 
     private static Sift.Answer sift(Sift sift) {
         try {
-            Filter filter = Filter.parse(sift.expression());
+            Filter filter = Filter.parse(sift.expression()).fitting(parsed(sift.specimen()));
             return new Sift.Answer(
                     sift.objects().entrySet().stream()
-                            .filter(entry -> filter.accepts(() -> Json.parse(
-                                    ByteString.fromArrayUnsafe(entry.getValue().toArray()))))
+                            .filter(entry -> filter.accepts(() -> parsed(entry.getValue())))
                             .map(Map.Entry::getKey)
                             .toList(),
                     "");

@@ -134,4 +134,75 @@ class CatalogRoutesTest {
                 .map(row -> row.at("/Service/ID").asText())
                 .toList();
     }
+
+    @Test
+    void aFilterIsCheckedInDepthEvenWithoutARow() {
+        consul.get("health/service/none?filter=" + escaped("Service.Prot == 80"))
+                .isRefused(400, "Service.Prot", "Port");
+        consul.get("health/service/none?filter=" + escaped("Checks.Staus == passing"))
+                .isRefused(400, "Status");
+        assertThat(consul.get(
+                                "health/service/api?filter="
+                                        + escaped(
+                                                "Service.Meta.any != 1 and Node.TaggedAddresses.any != 1 and eu in Checks.ServiceTags"))
+                        .json())
+                .hasSize(2);
+    }
+
+    @Test
+    void aNamedWatchTakesAFilter() {
+        api.put("/v1/watch/w", "{'Type': 'nodes', 'Filter': 'Nod == b'}").isRefused(400, "Nod");
+        api.put("/v1/watch/w", "{'Type': 'key', 'Key': 'k', 'Filter': 'Key == b'}")
+                .isRefused(400, "Filter");
+        api.put("/v1/watch/w", "{'Type': 'nodes', 'Filter': 'Node == b'}").json();
+
+        assertThat(api.stream("/v1/watch/w/stream").frame().data().findValuesAsText("Node"))
+                .containsExactly("b");
+    }
+
+    @Test
+    void aChecksDefinitionIsKeptForWhoeverRunsIt() {
+        String definition = "{'Interval':'5s','HTTP':'http://db/up','Header':{'A':['b']}}";
+        consul.put(
+                        "catalog/register",
+                        "{'Node': 'x', 'Address': 'db', 'Check': {'Name': 'up', 'Definition': %s}}"
+                                .formatted(definition))
+                .json();
+
+        JsonNode check = consul.get("health/node/x").json().get(0);
+        assertThat(check.get("Definition")).hasToString(definition.replace('\'', '"'));
+        assertThat(check.get("Type").asText()).isEqualTo("http");
+    }
+
+    @Test
+    void aTransactionOnOneNodeAppliesEverythingOrNothing() {
+        String node = "{'Node': {'Verb': 'set', 'Node': {'Node': 'x', 'Address': '10.0.0.9'}}}";
+        String service =
+                "{'Service': {'Verb': 'cas', 'Node': 'x', 'Service': {'Service': 'db', 'Port': %d, 'ModifyIndex': %d}}}";
+        String check = "{'Check': {'Verb': '%s', 'Check': {'Node': 'x', 'CheckID': 'up', 'ServiceID': 'db'}}}";
+
+        RunningApi.Response failed = consul.put("txn", "[%s, %s]".formatted(node, check.formatted("set")));
+        assertThat(failed.status()).isEqualTo(409);
+        assertThat(RunningApi.parse(failed.text()).at("/Errors/0/OpIndex").asInt())
+                .isEqualTo(1);
+        assertThat(consul.get("catalog/node/x").text()).isEqualTo("null");
+
+        JsonNode results = consul.put(
+                        "txn", "[%s, %s, %s]".formatted(node, service.formatted(1, 0), check.formatted("set")))
+                .json()
+                .get("Results");
+        assertThat(results.at("/2/Check/ServiceName").asText()).isEqualTo("db");
+        long index = results.at("/1/Service/ModifyIndex").asLong();
+        String update = "[%s, %s]".formatted(service.formatted(2, index), check.formatted("delete"));
+        assertThat(consul.put("txn", update)
+                        .json()
+                        .at("/Results/0/Service/Port")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(consul.put("txn", update).status()).isEqualTo(409);
+        assertThat(consul.put("txn", "[%s]".formatted(check.formatted("get"))).text())
+                .contains("doesn't exist");
+        consul.put("txn", "[%s, %s]".formatted(node, node.replace("'x'", "'y'")))
+                .isRefused(501, "more than one node");
+    }
 }

@@ -2,6 +2,7 @@ package muster.protocol.agent;
 
 import java.util.List;
 import java.util.SortedMap;
+import org.pcollections.TreePMap;
 
 /**
  * One instance of a service, on the node of the agent that has it.
@@ -19,6 +20,9 @@ public record LocalService(
         SortedMap<String, TaggedAddress> taggedAddresses,
         Weights weights,
         boolean enableTagOverride) {
+
+    public static final LocalService BLANK =
+            new LocalService("", "", List.of(), "", 0, TreePMap.empty(), TreePMap.empty(), Weights.DEFAULT, false);
 
     public record TaggedAddress(String address, int port) {}
 

@@ -1,17 +1,26 @@
 package muster.protocol.agent;
 
 import java.util.List;
+import java.util.SortedMap;
 
 /** Asks for what a DNS name stands for. Names and tags match in any case. */
 public record Resolve(Kind kind, String name, String tag) {
 
     public enum Kind {
         SERVICE,
-        NODE
+        NODE,
+        /** The nodes that have a numeric address, which is the name. */
+        ADDRESS
     }
 
-    /** A node, or an instance of a service none of whose checks is critical. An empty address means the node's. */
-    public record Location(String node, String nodeAddress, String address, int port, int weight) {}
+    /** A node, or an instance of a service none of whose checks is critical. Only a node comes with its meta. An empty address means the node's. */
+    public record Location(
+            String node,
+            String nodeAddress,
+            String address,
+            int port,
+            int weight,
+            SortedMap<String, String> nodeMeta) {}
 
     public record Answer(List<Location> locations) {}
 }

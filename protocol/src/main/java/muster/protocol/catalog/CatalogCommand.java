@@ -155,4 +155,13 @@ public sealed interface CatalogCommand extends Command<CatalogNode> {
                     .decision();
         }
     }
+
+    /** Applies all of the operations, in one write, or none. */
+    @Variant(944)
+    record Transact(String node, List<CatalogOperation> operations) implements CatalogCommand {
+        @Override
+        public Decision<CatalogNode> decide(@Nullable CatalogNode state, Circumstances circumstances) {
+            return new CatalogTransaction(node, state, operations, circumstances).decision();
+        }
+    }
 }

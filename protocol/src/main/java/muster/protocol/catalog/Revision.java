@@ -11,7 +11,9 @@ import java.util.stream.Collectors;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
 import muster.protocol.entity.Decision;
+import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Refusal;
+import muster.protocol.row.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the events that take a catalog node to what is asked for, leaving out those that would change nothing. */
@@ -24,6 +26,16 @@ final class Revision {
 
     Revision(@Nullable CatalogNode state) {
         this.state = state;
+    }
+
+    boolean hasNode() {
+        return state != null;
+    }
+
+    /** Whether an event so far has changed this row of the node, which must exist. */
+    boolean hasTouched(Row row) {
+        EntityId entity = CatalogNode.entity(node().identity().name());
+        return events.stream().anyMatch(event -> event.touches(entity).contains(row));
     }
 
     CatalogNode node() {

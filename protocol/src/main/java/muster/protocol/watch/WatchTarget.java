@@ -25,7 +25,14 @@ public sealed interface WatchTarget {
     record NodeAllocations(String nodeId) implements WatchTarget {}
 
     /** The seven types of Consul's watches. */
-    sealed interface Discovery extends WatchTarget {}
+    sealed interface Discovery extends WatchTarget {
+        default boolean takesFilter() {
+            return this instanceof AllServices
+                    || this instanceof AllNodes
+                    || this instanceof Service
+                    || this instanceof Checks;
+        }
+    }
 
     @Variant(900)
     record Key(String key) implements Discovery {}
@@ -49,4 +56,8 @@ public sealed interface WatchTarget {
     /** The user events of one name, or all if it is empty. */
     @Variant(906)
     record Events(String name) implements Discovery {}
+
+    /** A watch of services, nodes, one service or checks, narrowed by a {@code filter} expression. */
+    @Variant(907)
+    record Filtered(Discovery whole, String filter) implements Discovery {}
 }

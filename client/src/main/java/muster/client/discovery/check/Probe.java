@@ -1,10 +1,14 @@
 package muster.client.discovery.check;
 
 import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import muster.client.discovery.run.Attempt;
@@ -13,6 +17,7 @@ import muster.client.discovery.run.Script;
 import muster.client.discovery.run.Tls;
 import muster.client.servers.ServerAddress;
 import muster.protocol.agent.CheckStatus;
+import muster.protocol.agent.LocalCheck;
 import muster.protocol.schema.Bytes;
 import muster.protocol.schema.Variant;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +117,60 @@ public sealed interface Probe {
             Script.Exit exit = Script.await(builder.start(), attempt, outputLimit);
             CheckStatus failing = exit.code() == 1 ? CheckStatus.WARNING : CheckStatus.CRITICAL;
             return new Verdict(exit.code() == 0 ? CheckStatus.PASSING : failing, exit.output());
+        }
+    }
+
+    /** Silence passes, since a datagram needs no answer. Word that nobody listens does not. */
+    @Variant(10)
+    record Udp(String host, int port, Duration patience) implements Probe, Test {
+        @Override
+        public String type() {
+            return "udp";
+        }
+
+        @Override
+        public String subject() {
+            return "UDP connect " + new ServerAddress(host, port);
+        }
+
+        @Override
+        public Verdict run(Attempt attempt, int outputLimit) throws IOException {
+            try (DatagramSocket socket = attempt.holding(new DatagramSocket())) {
+                socket.connect(new InetSocketAddress(host, port));
+                socket.setSoTimeout((int) Math.max(1, patience.toMillis()));
+                socket.send(new DatagramPacket(new byte[1], 1));
+                socket.receive(new DatagramPacket(new byte[1], 1));
+                return new Verdict(CheckStatus.PASSING, subject() + ": Success");
+            } catch (SocketTimeoutException silence) {
+                return new Verdict(CheckStatus.PASSING, subject() + ": Success, with no answer");
+            }
+        }
+    }
+
+    /** Stands as another service of the same agent does. */
+    @Variant(11)
+    record Alias(String serviceId) implements Probe {
+        @Override
+        public String type() {
+            return "alias";
+        }
+
+        /** The worst of that service's checks and of the node's, given all of the agent's but this one. */
+        public Verdict judge(boolean serviceExists, List<LocalCheck> others) {
+            if (!serviceExists) {
+                return new Verdict(
+                        CheckStatus.CRITICAL, "Service \"%s\" is not registered with this agent".formatted(serviceId));
+            }
+            return others.stream()
+                    .filter(check ->
+                            check.serviceId().isEmpty() || check.serviceId().equals(serviceId))
+                    .filter(check -> check.status() != CheckStatus.PASSING)
+                    .max(Comparator.comparing(LocalCheck::status))
+                    .map(worst -> new Verdict(
+                            worst.status(),
+                            "Check \"%s\" is %s"
+                                    .formatted(worst.id(), worst.status().label())))
+                    .orElse(new Verdict(CheckStatus.PASSING, "All checks of \"%s\" pass".formatted(serviceId)));
         }
     }
 }

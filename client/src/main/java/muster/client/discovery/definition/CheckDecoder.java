@@ -6,16 +6,17 @@ import java.util.List;
 import java.util.stream.Stream;
 import muster.client.discovery.check.Cadence;
 import muster.client.discovery.check.Probe;
+import muster.client.discovery.check.Test;
 import muster.client.discovery.run.Tls;
 import muster.client.servers.ServerAddress;
 import muster.protocol.agent.LocalService;
 import muster.protocol.spec.ConfigValue;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a check in the form that Consul's configuration and API share. */
 public final class CheckDecoder {
     private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration SCRIPT_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration UDP_PATIENCE = Duration.ofSeconds(1);
     private static final int MOST_IN_A_ROW = 1_000_000;
     private static final int MOST_OUTPUT_BYTES = 64 * 1024;
 
@@ -47,16 +48,14 @@ public final class CheckDecoder {
             throw fields.problem("id", Fields.quote(id) + " is reserved");
         }
         fields.refuse(
-                "Muster runs TTL, HTTP, TCP and script checks only",
+                "Muster runs TTL, HTTP, TCP, UDP, alias and script checks only",
                 "grpc",
                 "grpc_use_tls",
-                "udp",
                 "h2ping",
                 "h2ping_use_tls",
                 "os_service",
-                "docker_container_id",
-                "alias_node",
-                "alias_service");
+                "docker_container_id");
+        fields.refuse("an alias stands for a service of its own agent", "alias_node");
         fields.refuse("write args instead", "script");
         fields.refuse("Muster has no Consul namespaces or partitions", "namespace", "partition");
         // Consul, too, takes these with a check of any type.
@@ -88,14 +87,15 @@ public final class CheckDecoder {
         if (author == Author.API) {
             fields.refuse("scripts come only from an agent's own configuration", "args", "script_args");
         }
-        List<String> kinds = Stream.of("ttl", "http", "tcp", "args", "script_args")
+        List<String> kinds = Stream.of("ttl", "http", "tcp", "udp", "alias_service", "args", "script_args")
                 .filter(kind -> fields.has(kind)
                         && !(kind.equals("ttl")
                                 && fields.duration(kind, Duration.ZERO).isZero()))
                 .toList();
         if (kinds.size() != 1) {
-            throw new IllegalArgumentException("a check needs exactly one of ttl, http, tcp and args"
-                    + (kinds.isEmpty() ? "" : ", but has " + String.join(" and ", kinds)));
+            throw new IllegalArgumentException(
+                    "a check needs exactly one of ttl, http, tcp, udp, alias_service and args"
+                            + (kinds.isEmpty() ? "" : ", but has " + String.join(" and ", kinds)));
         }
         Tls tls = new Tls(fields.text("tls_server_name"), fields.flag("tls_skip_verify"));
         return switch (kinds.get(0)) {
@@ -103,29 +103,41 @@ public final class CheckDecoder {
             case "http" ->
                 new Probe.Http(
                         fields.httpCall("http", "GET", tls, !fields.flag("disable_redirects")), fields.text("body"));
-            case "tcp" -> tcp(fields, fields.flag("tcp_use_tls") ? tls : null);
+            case "tcp" -> {
+                ServerAddress address = address(fields, "tcp");
+                yield new Probe.Tcp(address.host(), address.port(), fields.flag("tcp_use_tls") ? tls : null);
+            }
+            case "udp" -> {
+                ServerAddress address = address(
+                        fields, "udp"); // The wait for an answer must end before the check as a whole times out.
+                Duration patience = Collections.min(List.of(
+                        UDP_PATIENCE,
+                        fields.duration("timeout", NETWORK_TIMEOUT).dividedBy(2)));
+                yield new Probe.Udp(address.host(), address.port(), patience);
+            }
+            case "alias_service" -> new Probe.Alias(fields.text("alias_service"));
             default -> new Probe.Program(fields.texts(kinds.get(0)));
         };
     }
 
-    private static Probe tcp(Fields fields, @Nullable Tls tls) {
-        String text = fields.text("tcp");
+    private static ServerAddress address(Fields fields, String name) {
+        String text = fields.text(name);
         String problem = "must be of the form host:port, not " + Fields.quote(text);
         if (!text.matches(".*:[0-9]+")) {
-            throw fields.problem("tcp", problem);
+            throw fields.problem(name, problem);
         }
         try {
-            ServerAddress address = ServerAddress.parse(text.startsWith(":") ? "localhost" + text : text);
-            return new Probe.Tcp(address.host(), address.port(), tls);
+            return ServerAddress.parse(text.startsWith(":") ? "localhost" + text : text);
         } catch (IllegalArgumentException e) {
-            throw fields.problem("tcp", problem);
+            throw fields.problem(name, problem);
         }
     }
 
     private static Cadence cadence(Fields fields, Probe probe) {
         Duration interval = fields.duration("interval", Duration.ZERO);
-        if (interval.isZero() != (probe instanceof Probe.Ttl)) {
-            throw fields.problem("interval", interval.isZero() ? "is required" : "does not go with ttl");
+        if (interval.isZero() == (probe instanceof Test)) {
+            throw fields.problem(
+                    "interval", interval.isZero() ? "is required" : "does not go with a check of type " + probe.type());
         }
         int warning = fields.number("failures_before_warning", 0, 0, MOST_IN_A_ROW);
         int critical = fields.number("failures_before_critical", 0, 0, MOST_IN_A_ROW);

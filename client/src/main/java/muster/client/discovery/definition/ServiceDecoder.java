@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.protocol.agent.LocalService;
 import muster.protocol.spec.ConfigValue;
+import org.pcollections.TreePMap;
+import org.xbill.DNS.Address;
 
 /** Reads a service in the form that Consul's configuration and API share. */
 public final class ServiceDecoder {
@@ -34,7 +36,7 @@ public final class ServiceDecoder {
                 address(fields),
                 fields.number("port", 0, 0, HIGHEST_NUMBER),
                 meta(fields),
-                fields.map("tagged_addresses", ServiceDecoder::taggedAddress),
+                taggedAddresses(fields),
                 weights(fields.object("weights")),
                 fields.flag("enable_tag_override"));
         if (service.id().startsWith("_nomad-")) {
@@ -67,6 +69,20 @@ public final class ServiceDecoder {
             }
         });
         return meta;
+    }
+
+    /** A numeric address also serves the networks for which none is given. */
+    private static SortedMap<String, LocalService.TaggedAddress> taggedAddresses(Fields fields) {
+        SortedMap<String, LocalService.TaggedAddress> given =
+                fields.map("tagged_addresses", ServiceDecoder::taggedAddress);
+        String address = address(fields);
+        boolean v6 = Address.toByteArray(address, Address.IPv6) != null;
+        if (!v6 && !Address.isDottedQuad(address)) {
+            return given;
+        }
+        var own = new LocalService.TaggedAddress(address, fields.number("port", 0, 0, HIGHEST_NUMBER));
+        String family = v6 ? "_ipv6" : "_ipv4";
+        return TreePMap.from(Map.of("lan" + family, own, "wan" + family, own)).plusAll(given);
     }
 
     private static LocalService.TaggedAddress taggedAddress(Fields owner, String tag) {

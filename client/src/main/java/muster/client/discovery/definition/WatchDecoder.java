@@ -21,13 +21,20 @@ public final class WatchDecoder {
         Fields fields = Fields.of(value);
         // No token is needed, and a result that is not stale is as good as one that is.
         fields.accept("token", "stale");
-        fields.refuse("a watch takes no filter expression", "filter");
-        WatchSpec watch = new WatchSpec(target(fields), handler(fields), fields.text("datacenter"));
+
+        WatchSpec watch = new WatchSpec(filtered(target(fields), fields), handler(fields), fields.text("datacenter"));
         fields.finish();
         return watch;
     }
 
-    private static WatchTarget target(Fields fields) {
+    private static WatchTarget filtered(WatchTarget.Discovery whole, Fields fields) {
+        if (!whole.takesFilter()) {
+            fields.refuse("only watches of services, nodes, a service and checks take one", "filter");
+        }
+        return fields.has("filter") ? new WatchTarget.Filtered(whole, fields.text("filter")) : whole;
+    }
+
+    private static WatchTarget.Discovery target(Fields fields) {
         return switch (fields.oneOf("type", TYPES)) {
             case "key" -> new WatchTarget.Key(unrooted(fields.required("key")));
             case "keyprefix" -> new WatchTarget.KeyPrefix(unrooted(fields.required("prefix")));
@@ -50,7 +57,7 @@ public final class WatchDecoder {
         return tags.stream().filter(tag -> !tag.isEmpty()).distinct().sorted().toList();
     }
 
-    private static WatchTarget checks(Fields fields) {
+    private static WatchTarget.Discovery checks(Fields fields) {
         if (fields.has("service")) {
             fields.refuse("a watch of checks takes either service or state", "state");
             return new WatchTarget.Checks(fields.text("service"), "");

@@ -19,13 +19,24 @@ import muster.client.servers.Line;
 import muster.protocol.agent.AgentRpc;
 import muster.protocol.agent.Resolve;
 import muster.protocol.agent.Resolve.Location;
+import muster.protocol.schema.Bytes;
 import org.jspecify.annotations.Nullable;
-import org.xbill.DNS.*;
+import org.xbill.DNS.AAAARecord;
+import org.xbill.DNS.ARecord;
+import org.xbill.DNS.Address;
+import org.xbill.DNS.CNAMERecord;
+import org.xbill.DNS.DClass;
 import org.xbill.DNS.Name;
+import org.xbill.DNS.PTRRecord;
+import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
+import org.xbill.DNS.ReverseMap;
+import org.xbill.DNS.SOARecord;
+import org.xbill.DNS.SRVRecord;
+import org.xbill.DNS.TXTRecord;
 import org.xbill.DNS.Type;
 
-/** Answers for the names under {@code consul.} from the catalog. It refuses all others, and asks no other DNS server. */
+/** Answers for the names under {@code consul.} from the catalog. It also names the nodes at an IPv4 address. It refuses all else, and asks no other DNS server. */
 public final class Zone {
     private static final Name DOMAIN = Name.fromConstantString("consul.");
     private static final Record SOA = new SOARecord(
@@ -39,6 +50,7 @@ public final class Zone {
             600,
             86_400,
             0);
+    private static final int LONGEST_TEXT_BYTES = 255;
     private static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(2);
     private static final Pattern HOST_NAME = Pattern.compile("(?=.{1,200}$)[\\w-]{1,63}(\\.[\\w-]{1,63})*\\.?");
 
@@ -68,8 +80,44 @@ public final class Zone {
         this.servers = servers;
     }
 
+    /** An alias for another of our names is followed once, since nobody else could. */
     Finding find(Record question) {
+        Finding found = findDirectly(question);
+        if (found.entries().size() != 1
+                || !(found.entries().get(0).answer() instanceof CNAMERecord alias)
+                || !alias.getTarget().subdomain(DOMAIN)) {
+            return found;
+        }
+        Finding behind = findDirectly(Record.newRecord(alias.getTarget(), question.getType(), DClass.IN));
+        return new Finding(
+                found.code(),
+                Stream.concat(found.entries().stream(), behind.entries().stream())
+                        .toList());
+    }
+
+    private Finding reverse(Name name) {
+        try {
+            String address = ReverseMap.fromName(name).getHostAddress();
+            List<Entry> names = servers
+                    .call(AgentRpc.RESOLVE, new Resolve(Resolve.Kind.ADDRESS, address, ""), LOOKUP_TIMEOUT)
+                    .locations()
+                    .stream()
+                    .flatMap(location -> host(location.node() + ".node." + suffix()).stream())
+                    .map(node -> new Entry(new PTRRecord(name, DClass.IN, 0, node), null))
+                    .toList();
+            return new Finding(names.isEmpty() ? Rcode.REFUSED : Rcode.NOERROR, names);
+        } catch (UnknownHostException notAnAddress) {
+            return Finding.of(Rcode.REFUSED);
+        } catch (IOException e) {
+            return Finding.of(Rcode.SERVFAIL);
+        }
+    }
+
+    private Finding findDirectly(Record question) {
         Name name = question.getName();
+        if (question.getType() == Type.PTR && !name.subdomain(DOMAIN)) {
+            return reverse(name);
+        }
         if (!name.subdomain(DOMAIN) || (question.getDClass() != DClass.IN && question.getDClass() != DClass.ANY)) {
             return Finding.of(Rcode.REFUSED);
         }
@@ -112,6 +160,15 @@ public final class Zone {
             return Finding.of(Rcode.NXDOMAIN);
         }
         Collections.shuffle(found);
+        if (question.getType() == Type.TXT) {
+            return new Finding(
+                    Rcode.NOERROR,
+                    found.get(0).nodeMeta().entrySet().stream()
+                            .map(pair -> (pair.getKey() + "=" + pair.getValue()).replace("\\", "\\\\"))
+                            .filter(text -> Bytes.utf8(text).size() <= LONGEST_TEXT_BYTES)
+                            .map(text -> new Entry(new TXTRecord(question.getName(), DClass.IN, 0, text), null))
+                            .toList());
+        }
         if (question.getType() == Type.SRV && asked.lookup().kind() == Resolve.Kind.SERVICE) {
             return new Finding(
                     Rcode.NOERROR,
@@ -155,8 +212,12 @@ public final class Zone {
                         numeric.map(ip -> record(target, ip)).orElse(null)));
     }
 
+    private String suffix() {
+        return (datacenter.matches("[\\w-]{1,63}") ? datacenter + "." : "") + DOMAIN;
+    }
+
     private Optional<Name> nameOf(Location location, InetAddress address) {
-        String suffix = (datacenter.matches("[\\w-]{1,63}") ? datacenter + "." : "") + DOMAIN;
+        String suffix = suffix();
         Optional<Name> ofNode = addressOf(location).equals(location.nodeAddress())
                 ? host(location.node() + ".node." + suffix)
                 : Optional.empty();

@@ -1,8 +1,10 @@
 package muster.client.discovery.registry;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import muster.client.discovery.check.Monitor;
 import muster.client.discovery.check.Probe;
 import muster.client.discovery.check.Test;
@@ -11,12 +13,15 @@ import muster.client.discovery.definition.Author;
 import muster.client.discovery.definition.CheckDefinition;
 import muster.client.discovery.run.Agenda;
 import muster.client.task.Loop;
+import muster.protocol.agent.CheckProcedure;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalCheck;
 import org.jspecify.annotations.Nullable;
 
 /** One check of the {@link Registry}, with its monitor and its timers. The registry's lock guards it. */
 final class LiveCheck {
+    private static final int DEEPEST_ALIAS = 4;
+
     /** Called on other threads, with no lock held. */
     interface Listener {
         void found(LiveCheck check, Verdict verdict);
@@ -81,6 +86,24 @@ final class LiveCheck {
         return changed;
     }
 
+    /** Brings the aliases among the checks up to date. One may stand for a service that has another, to a small depth. */
+    static void followAliases(Collection<LiveCheck> checks, Set<String> services) {
+        boolean moved = true;
+        for (int depth = 0; moved && depth < DEEPEST_ALIAS; depth++) {
+            moved = false;
+            for (LiveCheck check : checks) {
+                if (check.definition.probe() instanceof Probe.Alias alias) {
+                    moved |= check.take(alias.judge(
+                            services.contains(alias.serviceId()),
+                            checks.stream()
+                                    .filter(other -> !other.equals(check))
+                                    .map(LiveCheck::describe)
+                                    .toList()));
+                }
+            }
+        }
+    }
+
     /** Gives a TTL check its whole time again. */
     void awaitReport() {
         if (definition.probe() instanceof Probe.Ttl ttl) {
@@ -113,6 +136,11 @@ final class LiveCheck {
                 definition.probe().type(),
                 definition.notes(),
                 verdict.status(),
-                verdict.output());
+                verdict.output(),
+                monitor == null
+                        ? null
+                        : CheckProcedure.timed(
+                                definition.cadence().interval(),
+                                definition.cadence().timeout()));
     }
 }

@@ -250,6 +250,7 @@ public final class Registry implements AutoCloseable {
 
     private void announce() {
         if (changed) {
+            LiveCheck.followAliases(checks.values(), services.keySet());
             changed = false;
             unsaved = true;
             onChange.run();

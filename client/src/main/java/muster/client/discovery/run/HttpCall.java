@@ -7,6 +7,8 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -54,35 +56,39 @@ public record HttpCall(
 
     /** Sends the {@code usual} headers too, unless this call has its own of that name. */
     public Response send(Map<String, String> usual, Bytes body, Attempt attempt, int textLimit) throws IOException {
-        URI first = HttpSyntax.url(url);
-        URI uri = first;
+        URL first = HttpSyntax.url(url);
+        URL where = first;
         boolean bare = false;
         for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
             // Headers may hold credentials, which are not for another host.
-            boolean sameHost = uri.getHost().equalsIgnoreCase(first.getHost());
-            ClassicHttpRequest request = request(bare ? "GET" : method, uri, usual, sameHost ? headers : Map.of());
-            Response response = exchange(uri, request, bare ? Bytes.EMPTY : body, attempt, textLimit);
+            boolean sameHost = where.getHost().equalsIgnoreCase(first.getHost());
+            ClassicHttpRequest request = request(bare ? "GET" : method, where, usual, sameHost ? headers : Map.of());
+            Response response = exchange(where, request, bare ? Bytes.EMPTY : body, attempt, textLimit);
             String location = response.location();
             if (!followsRedirects || location == null || !REDIRECTS.contains(response.status())) {
                 return response;
             }
             bare |= response.status() <= 303 && !method.equals("HEAD");
-            uri = HttpSyntax.url(uri.resolve(location).toString());
+            where = HttpSyntax.url(
+                    URI.create(where.toString()).resolve(location).toString());
         }
         throw new IOException("stopped after " + MOST_REDIRECTS + " redirects");
     }
 
     private static ClassicHttpRequest request(
-            String method, URI uri, Map<String, String> usual, Map<String, List<String>> own) {
-        String target = (uri.getRawPath().isEmpty() ? "/" : uri.getRawPath())
-                + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+            String method, URL where, Map<String, String> usual, Map<String, List<String>> own) {
+        String target = (where.getPath().isEmpty() ? "/" : where.getPath())
+                + (where.getQuery() == null ? "" : "?" + where.getQuery());
         ClassicHttpRequest request = new BasicClassicHttpRequest(method, (HttpHost) null, "/");
         request.setPath(target);
-        request.setHeader(HttpHeaders.HOST, uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort()));
-        if (uri.getUserInfo() != null) {
+        request.setHeader(HttpHeaders.HOST, where.getHost() + (where.getPort() < 0 ? "" : ":" + where.getPort()));
+        if (where.getUserInfo() != null) {
             request.setHeader(
                     HttpHeaders.AUTHORIZATION,
-                    "Basic " + Bytes.utf8(uri.getUserInfo()).toBase64());
+                    "Basic "
+                            + Bytes.utf8(URLDecoder.decode(
+                                            where.getUserInfo().replace("+", "%2B"), StandardCharsets.UTF_8))
+                                    .toBase64());
         }
         usual.forEach(request::setHeader);
         own.keySet().forEach(request::removeHeaders);
@@ -93,15 +99,15 @@ public record HttpCall(
         return request;
     }
 
-    private Response exchange(URI uri, ClassicHttpRequest request, Bytes body, Attempt attempt, int textLimit)
+    private Response exchange(URL where, ClassicHttpRequest request, Bytes body, Attempt attempt, int textLimit)
             throws IOException {
-        boolean secure = uri.getScheme().equalsIgnoreCase("https");
+        boolean secure = where.getProtocol().equalsIgnoreCase("https");
         try (Socket socket = attempt.holding(new Socket(Proxy.NO_PROXY))) {
             socket.connect(
-                    new InetSocketAddress(uri.getHost(), uri.getPort() >= 0 ? uri.getPort() : secure ? 443 : 80));
+                    new InetSocketAddress(where.getHost(), where.getPort() >= 0 ? where.getPort() : secure ? 443 : 80));
             socket.setTcpNoDelay(true);
             DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(LIMITS);
-            http.bind(secure ? tls.over(socket, uri.getHost()) : socket);
+            http.bind(secure ? tls.over(socket, where.getHost()) : socket);
             if (body.size() > 0 || !Set.of("GET", "HEAD").contains(request.getMethod())) {
                 request.setHeader(HttpHeaders.CONTENT_LENGTH, body.size());
                 request.setEntity(new ByteArrayEntity(body.toArray(), null));

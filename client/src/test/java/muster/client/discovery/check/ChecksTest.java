@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ import muster.client.discovery.ManualAgenda;
 import muster.client.discovery.Site;
 import muster.client.discovery.Written;
 import muster.client.discovery.run.Attempt;
+import muster.client.discovery.run.HttpSyntax;
 import muster.client.discovery.run.ThreadedAgenda;
 import muster.protocol.agent.CheckStatus;
 import org.junit.jupiter.api.Test;
@@ -214,5 +216,22 @@ class ChecksTest {
             assertThat(release.completeOnTimeout(false, 30, TimeUnit.SECONDS).join())
                     .isTrue();
         }
+    }
+
+    @Test
+    void aUdpCheckPassesUntilNobodyListens() throws IOException {
+        Probe.Udp probe;
+        try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            probe = (Probe.Udp)
+                    Written.check("{'name':'a','interval':'1s','udp':'127.0.0.1:" + silent.getLocalPort() + "'}")
+                            .probe();
+            assertThat(probe.run(new Attempt(), 100).status()).isEqualTo(PASSING);
+        }
+        assertThat(impatiently(probe).status()).isEqualTo(CRITICAL);
+    }
+
+    @Test
+    void aUrlMayHaveAnUnderscoreInItsHost() throws IOException {
+        assertThat(HttpSyntax.url("http://shop_web_1:8080/a b").getHost()).isEqualTo("shop_web_1");
     }
 }

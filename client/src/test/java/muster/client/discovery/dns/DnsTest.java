@@ -16,6 +16,7 @@ import muster.protocol.agent.Resolve;
 import muster.protocol.agent.Resolve.Location;
 import muster.protocol.rpc.Rpc;
 import org.junit.jupiter.api.Test;
+import org.pcollections.TreePMap;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
@@ -42,7 +43,7 @@ class DnsTest {
     });
 
     private static Location at(String address, int port) {
-        return new Location("n1", "10.0.0.1", address, port, 3);
+        return new Location("n1", "10.0.0.1", address, port, 3, TreePMap.singleton("rack", "r1"));
     }
 
     private static Message query(String name, int type) {
@@ -93,6 +94,24 @@ class DnsTest {
             assertThat(answers(name, Type.SRV)).as(name).hasSize(1);
         }
         assertThat(answers("_web._tcp.service.consul", Type.SRV)).hasSize(2);
+    }
+
+    @Test
+    void aNodeIsFoundByItsAddressAndTellsItsMeta() throws IOException {
+        catalog.put(new Resolve(Resolve.Kind.NODE, "n1", ""), List.of(at("", 0)));
+        catalog.put(new Resolve(Resolve.Kind.ADDRESS, "10.0.0.1", ""), List.of(at("", 0)));
+
+        assertThat(answers("1.0.0.10.in-addr.arpa", Type.PTR)).containsExactly("n1.node.dc1.consul.");
+        assertThat(ask("2.0.0.10.in-addr.arpa", Type.PTR).getRcode()).isEqualTo(Rcode.REFUSED);
+        assertThat(answers("n1.node.consul", Type.TXT)).containsExactly("rack=r1");
+    }
+
+    @Test
+    void anAliasForAnotherServiceIsFollowed() throws IOException {
+        catalog.put(WEB, List.of(at("db.service.consul", 80)));
+        catalog.put(new Resolve(Resolve.Kind.SERVICE, "db", ""), List.of(at("10.0.0.7", 80)));
+
+        assertThat(answers("web.service.consul", Type.A)).containsExactly("db.service.consul.", "10.0.0.7");
     }
 
     @Test

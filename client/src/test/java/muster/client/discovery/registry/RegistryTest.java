@@ -151,4 +151,23 @@ class RegistryTest {
         assertThatThrownBy(() -> registry.register(check("{'name':'a','ttl':'1m','service_id':'web'}")))
                 .hasMessageContaining("does not exist");
     }
+
+    @Test
+    void anAliasStandsAsItsServiceDoes() throws IOException {
+        registry.register(service("{'name':'proxy','check':{'alias_service':'web'}}"), false);
+        assertThat(checks()).containsEntry("service:proxy", CRITICAL);
+
+        registry.register(WEB, false);
+        registry.report("service:web", new Verdict(PASSING, ""));
+        assertThat(checks()).containsEntry("service:proxy", PASSING);
+        agenda.advance(Duration.ofSeconds(10));
+        assertThat(checks()).containsEntry("service:proxy", CRITICAL);
+    }
+
+    @Test
+    void aNumericAddressIsTaggedForBothNetworks() throws IOException {
+        registry.register(service("{'name':'web','address':'10.0.0.1','port':80}"), false);
+
+        assertThat(registry.contents().services().get(0).taggedAddresses()).containsOnlyKeys("lan_ipv4", "wan_ipv4");
+    }
 }

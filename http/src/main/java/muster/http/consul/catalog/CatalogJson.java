@@ -86,9 +86,11 @@ final class CatalogJson {
                 .put("Output", check.output())
                 .put("ServiceID", check.serviceId())
                 .put("ServiceName", service == null ? "" : service.name())
-                .put("Type", check.type());
+                .put("Type", check.type())
+                .put("Interval", check.procedure().intervalText())
+                .put("Timeout", check.procedure().timeoutText());
         json.set("ServiceTags", Json.array(service == null ? List.of() : service.tags(), TextNode::valueOf));
-        json.putObject("Definition");
+        json.set("Definition", check.described() == null ? Json.object() : ProcedureJson.write(check.procedure()));
         return json.setAll(Stamps.indexes(state.stamp(node.rowOf(check))));
     }
 }

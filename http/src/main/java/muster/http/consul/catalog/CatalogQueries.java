@@ -29,6 +29,10 @@ public final class CatalogQueries {
     }
 
     public record Nodes(Selection selection) implements Query {
+        public Nodes {
+            selection.filter().fitting(Specimens.NODE);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.CATALOG_NODE.all());
@@ -45,6 +49,10 @@ public final class CatalogQueries {
 
     /** The name of each service, with the tags of all its instances. */
     public record Services(Selection selection) implements Query {
+        public Services {
+            selection.filter().fitting(Specimens.FLAT);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SERVICE_INSTANCES.all());
@@ -68,6 +76,10 @@ public final class CatalogQueries {
     }
 
     record Instances(String service, List<String> tags, Selection selection) implements Query {
+        Instances {
+            selection.filter().fitting(Specimens.FLAT);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SERVICE_INSTANCES.row(CatalogNode.keyOf(service)));
@@ -84,6 +96,10 @@ public final class CatalogQueries {
 
     /** A node with its services, which are in a list or in an object by their identifiers. */
     record OneNode(String name, boolean asList, Selection selection) implements Query {
+        OneNode {
+            selection.filter().fitting(Specimens.SERVICE);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.CATALOG_NODE.row(CatalogNode.keyOf(name)), rowsOf(Table.CATALOG_SERVICE, name));

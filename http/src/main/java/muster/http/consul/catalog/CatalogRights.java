@@ -2,11 +2,14 @@ package muster.http.consul.catalog;
 
 import static muster.protocol.acl.Capability.WRITE;
 
+import java.util.stream.Stream;
+import muster.protocol.acl.Capability;
 import muster.protocol.acl.Permissions;
 import muster.protocol.acl.Realm;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
 import muster.protocol.catalog.CatalogCommand;
+import muster.protocol.catalog.CatalogOperation;
 import muster.protocol.catalog.ListedNode;
 import muster.protocol.catalog.NodeIdentity;
 import muster.protocol.view.ClusterState;
@@ -30,6 +33,25 @@ final class CatalogRights {
         return command instanceof CatalogCommand.Register register
                 ? rights.permit(register)
                 : rights.permit((CatalogCommand.Deregister) command);
+    }
+
+    /** A transaction needs the right to the node, and to each service that it reads or changes there. */
+    static boolean permit(Permissions may, String node, CatalogOperation operation, ClusterState state) {
+        CatalogRights rights = new CatalogRights(may, node, state.catalog().node(node));
+        Capability needed = operation.verb() == CatalogOperation.Verb.GET ? Capability.READ : WRITE;
+        LocalCheck known =
+                operation.subject() == CatalogOperation.Subject.CHECK ? rights.checkOf(operation.id()) : null;
+        return may.allows(Realm.NODE, node, needed)
+                && Stream.of(
+                                operation.service(),
+                                operation.subject() == CatalogOperation.Subject.SERVICE
+                                        ? rights.serviceOf(operation.id())
+                                        : null,
+                                known == null ? null : rights.serviceOf(known.serviceId()),
+                                operation.check() == null
+                                        ? null
+                                        : rights.serviceOf(operation.check().serviceId()))
+                        .allMatch(service -> service == null || may.allows(Realm.SERVICE, service.name(), needed));
     }
 
     private boolean permit(CatalogCommand.Register register) {

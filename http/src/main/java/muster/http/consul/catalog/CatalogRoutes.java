@@ -3,7 +3,6 @@ package muster.http.consul.catalog;
 import static muster.protocol.acl.Capability.READ;
 import static muster.protocol.acl.Capability.WRITE;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -48,32 +47,29 @@ public final class CatalogRoutes {
                                 conventions
                                         .read(
                                                 "/v1/catalog/nodes",
-                                                request -> new CatalogQueries.Nodes(selection(request, Specimens.NODE)))
+                                                request -> new CatalogQueries.Nodes(selection(request)))
                                         .needs(Rules.onSome(Realm.NODE, READ)),
                                 conventions
                                         .read(
                                                 "/v1/catalog/services",
-                                                request ->
-                                                        new CatalogQueries.Services(selection(request, Specimens.FLAT)))
+                                                request -> new CatalogQueries.Services(selection(request)))
                                         .needs(Rules.onSome(Realm.SERVICE, READ))),
                         named(
                                 "/v1/catalog/service",
                                 "service name",
                                 READS_SERVICE,
-                                (request, name) -> new CatalogQueries.Instances(
-                                        name, tags(request), selection(request, Specimens.FLAT))),
+                                (request, name) ->
+                                        new CatalogQueries.Instances(name, tags(request), selection(request))),
                         named(
                                 "/v1/catalog/node",
                                 "node name",
                                 READS_NODE,
-                                (request, name) ->
-                                        new CatalogQueries.OneNode(name, false, selection(request, Specimens.SERVICE))),
+                                (request, name) -> new CatalogQueries.OneNode(name, false, selection(request))),
                         named(
                                 "/v1/catalog/node-services",
                                 "node name",
                                 READS_NODE,
-                                (request, name) ->
-                                        new CatalogQueries.OneNode(name, true, selection(request, Specimens.SERVICE))),
+                                (request, name) -> new CatalogQueries.OneNode(name, true, selection(request))),
                         named(
                                 "/v1/health/service",
                                 "service name",
@@ -82,24 +78,22 @@ public final class CatalogRoutes {
                                         name,
                                         tags(request),
                                         request.parameters().flag("passing"),
-                                        selection(request, Specimens.HEALTH))),
+                                        selection(request))),
                         named(
                                 "/v1/health/checks",
                                 "service name",
                                 READS_SERVICE,
-                                (request, name) ->
-                                        new HealthQueries.OfService(name, selection(request, Specimens.CHECK))),
+                                (request, name) -> new HealthQueries.OfService(name, selection(request))),
                         named(
                                 "/v1/health/node",
                                 "node name",
                                 READS_NODE,
-                                (request, name) -> new HealthQueries.OfNode(name, selection(request, Specimens.CHECK))),
+                                (request, name) -> new HealthQueries.OfNode(name, selection(request))),
                         named(
                                 "/v1/health/state",
                                 "check state",
                                 READS_CHECKS,
-                                (request, name) ->
-                                        new HealthQueries.InState(name, selection(request, Specimens.CHECK))))
+                                (request, name) -> new HealthQueries.InState(name, selection(request))))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -128,10 +122,8 @@ public final class CatalogRoutes {
                                 ask.may(), read.apply(ask.request().json()), ask.state())));
     }
 
-    private Selection selection(Request request, JsonNode specimen) {
-        Selection selection = Selection.of(request.parameters(), conventions.datacenter(), request.sight());
-        selection.filter().accepts(() -> specimen);
-        return selection;
+    private Selection selection(Request request) {
+        return Selection.of(request.parameters(), conventions.datacenter(), request.sight());
     }
 
     private static List<String> tags(Request request) {

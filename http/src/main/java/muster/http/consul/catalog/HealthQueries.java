@@ -18,6 +18,10 @@ public final class HealthQueries {
 
     public record Instances(String service, List<String> tags, boolean passingOnly, Selection selection)
             implements Query {
+        public Instances {
+            selection.filter().fitting(Specimens.HEALTH);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SERVICE_HEALTH.row(CatalogNode.keyOf(service)));
@@ -35,6 +39,10 @@ public final class HealthQueries {
 
     /** The checks of a service's instances, without those of their nodes. */
     public record OfService(String service, Selection selection) implements Query {
+        public OfService {
+            selection.filter().fitting(Specimens.CHECK);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(Table.SERVICE_HEALTH.row(CatalogNode.keyOf(service)));
@@ -52,6 +60,10 @@ public final class HealthQueries {
     }
 
     record OfNode(String name, Selection selection) implements Query {
+        OfNode {
+            selection.filter().fitting(Specimens.CHECK);
+        }
+
         @Override
         public List<Scope> scopes() {
             return List.of(
@@ -75,6 +87,7 @@ public final class HealthQueries {
         private static final Set<String> NEVER = Set.of("unknown", "maintenance");
 
         public InState {
+            selection.filter().fitting(Specimens.CHECK);
             if (!status.equals("any")
                     && !NEVER.contains(status)
                     && CheckStatus.labelled(status).isEmpty()) {

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 import muster.http.consul.Conventions;
 import muster.http.json.Fields;
+import muster.protocol.agent.CheckProcedure;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
@@ -76,7 +77,30 @@ final class RegistrationJson {
                 name(body, "Node", body.requiredText("Node")), body.text("ServiceID"), body.text("CheckID"));
     }
 
-    private static LocalService service(Fields body) {
+    /** A node as reads show it, which is how a transaction takes it. */
+    static NodeIdentity node(Fields body) {
+        body.allowOnly(
+                "ID",
+                "Node",
+                "Address",
+                "TaggedAddresses",
+                "Meta",
+                "Datacenter",
+                "Partition",
+                "PeerName",
+                "Locality",
+                "CreateIndex",
+                "ModifyIndex");
+        Conventions.requireDefaultTenancy(body);
+        return new NodeIdentity(
+                name(body, "Node", body.requiredText("Node")),
+                name(body, "ID", body.text("ID")),
+                name(body, "Address", body.requiredText("Address")),
+                meta(body, "TaggedAddresses"),
+                meta(body, "Meta"));
+    }
+
+    static LocalService service(Fields body) {
         body.allowOnly(
                 "ID",
                 "Service",
@@ -143,7 +167,7 @@ final class RegistrationJson {
         return passing == 0 ? LocalService.Weights.DEFAULT : new LocalService.Weights(passing, warning);
     }
 
-    private static LocalCheck check(Fields body, String node) {
+    static LocalCheck check(Fields body, String node) {
         body.allowOnly(
                 "CheckID",
                 "Name",
@@ -165,9 +189,7 @@ final class RegistrationJson {
                 "CreateIndex",
                 "ModifyIndex");
         Conventions.requireDefaultTenancy(body);
-        Stream.of("ScriptArgs", "Args")
-                .forEach(field -> body.objectOrEmpty("Definition")
-                        .refuse(field, "scripts come only from an agent's own configuration"));
+        CheckProcedure procedure = ProcedureJson.read(body.objectOrEmpty("Definition"));
         if (!body.text("Node").isEmpty() && !body.text("Node").equalsIgnoreCase(node)) {
             throw body.invalid("Node", "the node that is being registered");
         }
@@ -179,7 +201,7 @@ final class RegistrationJson {
                         body.text("CheckID").isEmpty() ? body.requiredText("Name") : body.text("CheckID")),
                 name(body, "Name", body.text("Name")),
                 body.text("ServiceID"),
-                name(body, "Type", body.text("Type")),
+                body.text("Type").isEmpty() ? ProcedureJson.typeOf(procedure) : name(body, "Type", body.text("Type")),
                 body.text("Notes"),
                 body.text("Status").isEmpty()
                         ? CheckStatus.CRITICAL
@@ -188,7 +210,8 @@ final class RegistrationJson {
                 output.substring(
                         0,
                         output.offsetByCodePoints(
-                                0, Math.min(LONGEST_OUTPUT, output.codePointCount(0, output.length())))));
+                                0, Math.min(LONGEST_OUTPUT, output.codePointCount(0, output.length())))),
+                procedure);
     }
 
     private static String name(Fields body, String field, String name) {

@@ -23,8 +23,8 @@ import muster.protocol.catalog.ListedNode;
  */
 public record Selection(String datacenter, List<Map.Entry<String, String>> nodeMeta, Filter filter, Permissions may) {
 
-    public static Selection all(String datacenter, Permissions may) {
-        return new Selection(datacenter, List.of(), Filter.NONE, may);
+    public static Selection filtered(String datacenter, Filter filter, Permissions may) {
+        return new Selection(datacenter, List.of(), filter, may);
     }
 
     static Selection of(Parameters parameters, String datacenter, Permissions may) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.http.consul.Conventions;
-import muster.http.edge.ApiException;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.protocol.kv.KvOperation;
@@ -17,19 +16,13 @@ import muster.protocol.row.Table;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 
-/** A transaction's operations, results and errors in Consul's JSON. */
+/** A transaction's operations and results in Consul's JSON. */
 final class TransactionJson {
     private TransactionJson() {}
 
-    static List<KvOperation> read(JsonNode body) {
-        if (body.isArray() && body.size() > Transaction.MOST_OPERATIONS) {
-            throw new ApiException(
-                    413,
-                    "Transaction contains too many operations (%d > %d)"
-                            .formatted(body.size(), Transaction.MOST_OPERATIONS));
-        }
+    static List<KvOperation> read(List<Fields> written) {
         List<KvOperation> operations =
-                Fields.listOf(body).stream().map(TransactionJson::operation).toList();
+                written.stream().map(TransactionJson::operation).toList();
         KvRoutes.requireFits(
                 "the sum of the transaction's values",
                 operations.stream()
@@ -39,13 +32,7 @@ final class TransactionJson {
     }
 
     private static KvOperation operation(Fields wrapper) {
-        wrapper.allowOnly("KV", "Node", "Service", "Check", "Session");
-        for (String kind : List.of("Node", "Service", "Check", "Session")) {
-            if (wrapper.get(kind) != null) {
-                throw Conventions.unsupported(
-                        "%s operations in a transaction, which takes only KV operations".formatted(kind));
-            }
-        }
+
         Fields fields = wrapper.objectOrEmpty("KV");
         fields.allowOnly("Verb", "Key", "Value", "Flags", "Index", "Session", "Namespace", "Partition");
         Conventions.requireDefaultTenancy(fields);
@@ -107,17 +94,5 @@ final class TransactionJson {
                                     finding.written() ? index : stamp.modifyIndex()));
         }));
         return json.putNull("Errors");
-    }
-
-    static ObjectNode errors(Transaction transaction) {
-        return Json.object()
-                .putNull("Results")
-                .set(
-                        "Errors",
-                        Json.array(
-                                transaction.failures(),
-                                failure -> Json.object()
-                                        .put("OpIndex", failure.position())
-                                        .put("What", failure.refusal().message())));
     }
 }

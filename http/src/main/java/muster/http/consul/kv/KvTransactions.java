@@ -5,32 +5,32 @@ import static muster.protocol.acl.Capability.WRITE;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import muster.http.consul.AsOf;
 import muster.http.consul.Conventions;
+import muster.http.consul.RecentStates;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
-import muster.http.edge.Route;
-import muster.http.edge.Rule;
-import muster.http.json.Json;
+import muster.http.json.Fields;
 import muster.http.nomad.Writes;
 import muster.protocol.acl.Capability;
 import muster.protocol.acl.Permissions;
 import muster.protocol.acl.Realm;
-import muster.protocol.entity.Circumstances;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
 import muster.protocol.kv.KvCommand;
 import muster.protocol.kv.KvOperation;
 import muster.protocol.kv.Transaction;
-import muster.protocol.row.Row;
 import muster.protocol.view.ClusterState;
 
 /**
- * {@code PUT /v1/txn}. An outcome names only an index, so results and errors are worked out here, by the same rules,
+ * Transactions on keys. An outcome names only an index, so results and errors are worked out here, by the same rules,
  * on the state that the transaction met.
  */
-public final class TransactionRoute {
+public final class KvTransactions {
     private static final int MOST_ATTEMPTS = 20;
     private static final long MOST_RESULT_BYTES = 64L << 20;
     private static final int BYTES_AROUND_A_RESULT = 128;
@@ -39,39 +39,25 @@ public final class TransactionRoute {
     private final Writes writes;
     private final RecentStates recent;
 
-    private record AsOf(ClusterState state, Instant now) implements Circumstances {
-        @Override
-        public long modifyIndex(Row row) {
-            return state.stamp(row).modifyIndex();
-        }
-    }
-
-    public TransactionRoute(Conventions conventions, Writes writes, RecentStates recent) {
+    public KvTransactions(Conventions conventions, Writes writes, RecentStates recent) {
         this.conventions = conventions;
         this.writes = writes;
         this.recent = recent;
     }
 
-    public Route route() {
-        return Conventions.put("/v1/txn", this::transact).needs(TransactionRoute::mayTransact);
-    }
-
     /** An operation on a tree needs its right on the whole tree. */
-    private static boolean mayTransact(Rule.Inquiry ask) {
-        Permissions may = ask.may();
-        return may.isManagement()
-                || (may.allowsSome(Realm.KEY, READ)
-                        && TransactionJson.read(Json.parse(ask.request().body())).stream()
-                                .allMatch(operation -> {
-                                    Capability needed = operation.verb().writes() ? WRITE : READ;
-                                    return operation.verb().takesPrefix()
-                                            ? may.allowsAllUnder(Realm.KEY, operation.key(), needed)
-                                            : may.allows(Realm.KEY, operation.key(), needed);
-                                }));
+    public static boolean permit(Permissions may, List<Fields> written) {
+        return may.allowsSome(Realm.KEY, READ)
+                && TransactionJson.read(written).stream().allMatch(operation -> {
+                    Capability needed = operation.verb().writes() ? WRITE : READ;
+                    return operation.verb().takesPrefix()
+                            ? may.allowsAllUnder(Realm.KEY, operation.key(), needed)
+                            : may.allows(Realm.KEY, operation.key(), needed);
+                });
     }
 
-    private CompletionStage<Reply> transact(Request request) {
-        List<KvOperation> operations = TransactionJson.read(Json.parse(request.body()));
+    public CompletionStage<Reply> transact(Request request, List<Fields> written) {
+        List<KvOperation> operations = TransactionJson.read(written);
         if (operations.stream().noneMatch(operation -> operation.verb().writes())) {
             return conventions
                     .view(request)
@@ -112,8 +98,12 @@ public final class TransactionRoute {
 
     private Reply reply(Transaction transaction, ClusterState met, long index) {
         if (!transaction.failures().isEmpty()) {
-            return conventions.stamped(
-                    Reply.json(TransactionJson.errors(transaction)).withStatus(409), Math.max(1, index));
+            SortedMap<Integer, String> failures = new TreeMap<>();
+            transaction
+                    .failures()
+                    .forEach(failure ->
+                            failures.put(failure.position(), failure.refusal().message()));
+            return conventions.failedTransaction(failures, index);
         }
         long bytes = transaction.findings().stream()
                 .filter(finding -> finding.verb().returnsValues())

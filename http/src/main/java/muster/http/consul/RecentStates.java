@@ -1,4 +1,4 @@
-package muster.http.consul.kv;
+package muster.http.consul;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,7 +26,7 @@ public final class RecentStates implements AutoCloseable {
     }
 
     /** Keeps the steps of the view from now until the result is run. */
-    synchronized Runnable hold() {
+    public synchronized Runnable hold() {
         holders++;
         return this::release;
     }
@@ -47,13 +47,21 @@ public final class RecentStates implements AutoCloseable {
     }
 
     /** The state on which the entry at this index was folded. */
-    CompletionStage<ClusterState> before(long index) {
-        ViewUpdate update = containing(index);
+    public CompletionStage<ClusterState> before(long index) {
+        return at(index - 1, containing(index));
+    }
+
+    /** The state that the entry at this index left. */
+    public CompletionStage<ClusterState> after(long index) {
+        return at(index, containing(index));
+    }
+
+    private CompletionStage<ClusterState> at(long index, @Nullable ViewUpdate update) {
         return update == null
-                ? history.stateAt(index - 1)
+                ? history.stateAt(index)
                 : CompletableFuture.completedFuture(Fold.apply(
                         update.before(), update.entries().subList(0, (int)
-                                (index - 1 - update.before().index()))));
+                                (index - update.before().index()))));
     }
 
     private synchronized @Nullable ViewUpdate containing(long index) {
