@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import muster.client.access.Gate;
 import muster.client.allocation.Allocations;
 import muster.client.api.AgentHttp;
 import muster.client.api.AgentRoutes;
@@ -34,7 +35,9 @@ import muster.client.os.Folders;
 import muster.client.os.Parts;
 import muster.client.os.Sweeper;
 import muster.client.servers.Contact;
+import muster.client.servers.Line;
 import muster.client.servers.ServerList;
+import muster.client.servers.SharedLine;
 import muster.client.servers.Uplink;
 import muster.client.state.StateFolder;
 import muster.client.task.Host;
@@ -66,6 +69,7 @@ public final class ClientAgent implements AutoCloseable {
     private final Instant started = Instant.now();
     private final NodeCredentials credentials;
     private final Uplink uplink;
+    private final Gate gate;
     private final Loop loop;
     private final Allocations allocations;
     private final CompletableFuture<String> registered;
@@ -114,6 +118,10 @@ public final class ClientAgent implements AutoCloseable {
         Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, parts.own(new Sweeper()));
         Drivers drivers = new Drivers(List.of(rawExec), settings::allowsDriver);
         uplink = new Uplink(servers, credentials);
+        ThreadedAgenda agenda = parts.own(new ThreadedAgenda());
+        // A list of its own, so that trouble here never moves the heartbeats.
+        Line line = parts.own(new SharedLine(servers.mirror(), credentials));
+        gate = new Gate(line, agenda, () -> settings.aclEnabled() || uplink.aclEnabled());
         NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings, drivers.health());
         node = new NodeDescription(
                 fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
@@ -123,7 +131,7 @@ public final class ClientAgent implements AutoCloseable {
         List<TaskHook.Factory> taskHooks = List.of();
         Host host = new Host(
                 loop,
-                parts.own(new ThreadedAgenda()),
+                agenda,
                 drivers,
                 new Hooks(allocationHooks, taskHooks),
                 logs,
@@ -137,10 +145,11 @@ public final class ClientAgent implements AutoCloseable {
 
         HostStats load = new HostStats(allocRoot, fingerprint.total().cpuMhz());
         AllocationStats usage = new AllocationStats(fingerprint);
-        NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec());
+        NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec(), gate);
         registered = parts.own(uplink).start(node, allocations, api);
         if (http != null) {
             http.serve(new AgentHttp.Routes(
+                    gate,
                     api,
                     new AgentRoutes(node, settings, servers, uplink::contact),
                     new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics())));
@@ -174,7 +183,7 @@ public final class ClientAgent implements AutoCloseable {
 
     /** What the same agent's service discovery needs of this client. */
     public LocalClient forDiscovery() {
-        return new LocalClient(credentials, servers, this::consulServices);
+        return new LocalClient(credentials, servers, this::consulServices, gate::isEnforced);
     }
 
     private List<LocalJobService> consulServices() {

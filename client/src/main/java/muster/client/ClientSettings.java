@@ -41,6 +41,7 @@ public record ClientSettings(
         @Nullable InetSocketAddress httpBind,
         String httpAdvertise,
         Tls tls,
+        boolean aclEnabled,
         boolean publishAllocationMetrics) {
 
     public static final List<String> OPTIONS = List.of("driver.allowlist", "driver.denylist", "env.denylist");

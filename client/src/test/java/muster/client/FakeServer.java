@@ -129,7 +129,7 @@ final class FakeServer implements AutoCloseable {
     private Heartbeat.Answer heartbeat(String nodeId) {
         heartbeats.incrementAndGet();
         Node node = cluster.view().node(nodeId);
-        return new Heartbeat.Answer(TTL, peers, node == null || node.status() != NodeStatus.READY, leaderless);
+        return new Heartbeat.Answer(TTL, peers, node == null || node.status() != NodeStatus.READY, leaderless, false);
     }
 
     private AwaitAllocations.Answer allocations(String nodeId, AwaitAllocations request) throws InterruptedException {

@@ -84,6 +84,7 @@ abstract class NodeFixture {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 "127.0.0.1:4646",
                 Tls.OFF,
+                false,
                 true);
     }
 

@@ -11,6 +11,7 @@ import muster.http.acl.AclRoutes;
 import muster.http.acl.Callers;
 import muster.http.acl.Guard;
 import muster.http.acl.Identities;
+import muster.http.acl.Replication;
 import muster.http.audit.AuditRoutes;
 import muster.http.consul.ConsulApi;
 import muster.http.consul.RecentStates;
@@ -48,6 +49,7 @@ import muster.http.query.Queries;
 import muster.http.region.Federation;
 import muster.http.region.Forwarding;
 import muster.http.region.Joining;
+import muster.http.rpc.AccessProtocol;
 import muster.http.rpc.AgentProtocol;
 import muster.http.rpc.ClientProtocol;
 import muster.http.rpc.RelayRoutes;
@@ -78,6 +80,7 @@ public final class HttpServer implements AutoCloseable {
     private final Callers callers;
     private final Guard guard;
     private final Identities identities;
+    private final Replication replication;
     private final List<Route> declared = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>();
     private volatile HttpSettings settings;
@@ -98,6 +101,7 @@ public final class HttpServer implements AutoCloseable {
         callers = new Callers(settings.acl().enabled());
         guard = new Guard(control, callers, timers);
         identities = new Identities(control, settings.acl());
+        replication = new Replication(control, federation, settings.acl(), timers, queries.pool());
     }
 
     /** Starts a server that has no agent beside it. */
@@ -125,8 +129,10 @@ public final class HttpServer implements AutoCloseable {
         List<Route> api = apiRoutes(switchboard);
         listeners.add(new Listener(http, settings.http(), settings.tls().http(), table(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
-        List<Route> forClients = new ArrayList<>(new ClientProtocol(control, queries, switchboard).routes());
-        forClients.addAll(new AgentProtocol(control, queries, timers).routes());
+        List<Route> forClients =
+                new ArrayList<>(new ClientProtocol(control, queries, switchboard, callers.isEnforced()).routes());
+        forClients.addAll(new AgentProtocol(control, queries, timers, callers, settings.tls()).routes());
+        forClients.addAll(new AccessProtocol(control, callers, identities).routes());
         forClients.addAll(api);
         forClients.add(joining.greetingRoute());
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
@@ -174,11 +180,13 @@ public final class HttpServer implements AutoCloseable {
                         List.of(
                                 new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
                                 joining.joinRoute(),
+                                replication.route(reads),
                                 new MetricsRoute(control, this::measure).route()))
                 .flatMap(List::stream)
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
                         .guardedBy(this::checkAddressee))
                 .map(guard::around)
+                .map(replication::around)
                 // Outside the guard, since the region that answers is the one that knows the token.
                 .map(new Forwarding(federation)::around)
                 .toList();
@@ -243,6 +251,7 @@ public final class HttpServer implements AutoCloseable {
         joining.close();
         federation.close();
         guard.close();
+        replication.close();
         feed.close();
         recent.close();
         queries.close();

@@ -8,6 +8,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import muster.protocol.acl.AccessCommand;
+import muster.protocol.acl.Token;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.DesiredStatus;
@@ -54,7 +56,20 @@ public final class Garbage {
         Garbage garbage = new Garbage(state, now, policy, force);
         state.jobs().entities().values().forEach(garbage::sweep);
         state.nodes().entities().values().forEach(garbage::sweep);
+        garbage.sweepTokens();
         return List.copyOf(garbage.commands);
+    }
+
+    private void sweepTokens() {
+        Instant cutoff = force ? now : now.minus(policy.tokens());
+        List<String> expired = state.access().tokens().values().stream()
+                .filter(token -> token.isExpired(cutoff))
+                .map(Token::accessor)
+                .toList();
+        for (int from = 0; from < expired.size(); from += MAX_IDS) {
+            commands.add(
+                    new AccessCommand.DeleteTokens(expired.subList(from, Math.min(expired.size(), from + MAX_IDS))));
+        }
     }
 
     private void sweep(Job job) {

@@ -111,7 +111,7 @@ final class AgentFlags {
     @Option(names = "-alloc-dir", paramLabel = "DIR", description = "Client: tasks' folders. Default: DATA_DIR/alloc.")
     String allocDir = "";
 
-    @Option(names = "-acl-enabled", hidden = true)
+    @Option(names = "-acl-enabled", description = "Demand ACL tokens.")
     boolean acl;
 
     private static final String DEV = """
@@ -128,9 +128,6 @@ final class AgentFlags {
 
     /** Reads the files as they are now. */
     AgentConfig load() {
-        if (acl) {
-            throw new CommandFailure("refusing -acl-enabled: Muster has no ACLs yet");
-        }
         List<String> warnings = new ArrayList<>();
         List<Source> sources = new ArrayList<>(dev ? List.of(Source.of("-dev", DEV)) : List.of());
         sources.addAll(ConfigFiles.read(files, warnings::add));
@@ -152,6 +149,7 @@ final class AgentFlags {
         return List.of(
                 Given.ifOn("-server", Keys.SERVER, server),
                 Given.ifOn("-client", Keys.CLIENT, client),
+                Given.ifOn("-acl-enabled", Keys.ACL, acl),
                 Given.ifOn("-log-json", Keys.LOG_JSON, logJson),
                 new Given("-data-dir", Keys.DATA_DIR, Value.of(dataDir)),
                 new Given("-bind", Keys.BIND_ADDR, Value.of(bind)),

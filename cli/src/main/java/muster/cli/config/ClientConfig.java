@@ -54,6 +54,7 @@ public final class ClientConfig {
                 config.isServer() ? null : config.http().bind(),
                 config.http().advertised().toString(),
                 config.tls(),
+                config.get(Keys.ACL),
                 config.get(Keys.ALLOCATION_METRICS));
     }
 

@@ -26,7 +26,9 @@ public final class DiscoveryConfig {
                 config.isServer() ? null : config.discovery().consul().orElse(null),
                 config.discovery().dns().orElse(null),
                 definitions(config.values()),
-                config.tls());
+                config.tls(),
+                config.get(Keys.ACL),
+                config.get(Keys.DNS_TOKEN));
     }
 
     static Definitions definitions(Configuration values) {

@@ -28,15 +28,13 @@ final class ForeignKeys {
         add(needless, "client.server_join.", "retry_interval");
         add(needless, "telemetry.", "collection_interval prometheus_metrics publish_node_metrics");
 
-        add(refused("Muster has no ACLs yet, and will not run open when told to enforce them"), "acl.", "enabled");
         add(needless, "tls.", "tls_prefer_server_cipher_suites");
         add(
                 refused("Muster cannot enforce this restriction yet, and will not run tasks without it"),
                 "plugin.raw_exec.config.",
                 "denied_host_uids denied_host_gids denied_envvars");
 
-        add(ignored("Muster has no ACLs yet"), "acl.", """
-                token_ttl policy_ttl role_ttl replication_token token_min_expiration_ttl token_max_expiration_ttl""");
+        add(needless, "acl.", "token_ttl policy_ttl role_ttl");
         add(ignored("a port takes either TLS or plain connections, never both"), "tls.", "rpc_upgrade_mode");
         add(ignored("there is no gossip key: tls.rpc encrypts the traffic between servers"), "server.", "encrypt");
         add(
@@ -55,10 +53,10 @@ final class ForeignKeys {
                 http_api_response_headers log_file log_include_location log_rotate_bytes log_rotate_duration
                 log_rotate_max_files plugin_dir""");
         add(unsupported, "server.", """
-                acl_token_gc_threshold authoritative_region client_introduction csi_plugin_gc_threshold
+                client_introduction csi_plugin_gc_threshold
                 csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir
                 deploy_query_rate_limit enable_event_broker enabled_schedulers event_buffer_size job_default_priority
-                job_max_count job_max_priority license_path oidc_issuer
+                job_max_count job_max_priority license_path
                 plan_rejection_tracker root_key_gc_interval root_key_gc_threshold root_key_rotation_threshold search
                 start_timeout""");
         add(unsupported, "client.", """

@@ -21,6 +21,7 @@ import muster.client.discovery.definition.WatchDecoder;
 import muster.client.discovery.definition.WatchSpec;
 import muster.hcl.value.Value;
 import muster.http.JobSettings;
+import muster.http.acl.AclSettings;
 import muster.http.consul.ConsulWatches;
 import muster.http.edge.ApiException;
 import muster.http.edge.Limits;
@@ -159,6 +160,18 @@ public final class Keys {
             key("client.gc_disk_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.diskThreshold());
     public static final Key<Double> GC_INODES =
             key("client.gc_inode_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.inodeThreshold());
+    public static final Key<Boolean> ACL = flag("acl.enabled");
+    public static final Key<Duration> SHORTEST_TOKEN_TTL =
+            span("acl.token_min_expiration_ttl", AclSettings.OFF.shortestTtl());
+    public static final Key<Duration> LONGEST_TOKEN_TTL =
+            span("acl.token_max_expiration_ttl", AclSettings.OFF.longestTtl());
+    public static final Key<String> REPLICATION_TOKEN = key("acl.replication_token", Keys::token, "");
+    public static final Key<String> DNS_TOKEN = key("acl.tokens.dns", Keys::token, "");
+    public static final Key<String> AUTHORITATIVE_REGION = key("server.authoritative_region", LABEL, "");
+    public static final Key<Duration> TOKEN_GC = span("server.acl_token_gc_threshold", GcPolicy.DEFAULT.tokens());
+    public static final Key<String> OIDC_ISSUER =
+            key("server.oidc_issuer", Readers.matching("(https?://[^\\s?#]+)?", "a URL without a query"), "");
+
     public static final Key<Boolean> RAW_EXEC = flag("plugin.raw_exec.config.enabled");
 
     public static final Key<Integer> CONNECTIONS_PER_CLIENT =
@@ -259,5 +272,9 @@ public final class Keys {
     private static <T> Key<T> known(Key<T> key) {
         BY_PATH.put(key.path(), key);
         return key;
+    }
+
+    private static String token(Value value) {
+        return value.asString().strip();
     }
 }

@@ -10,6 +10,7 @@ import muster.actors.ServerSettings;
 import muster.cli.terminal.Installation;
 import muster.http.HttpSettings;
 import muster.http.JobSettings;
+import muster.http.acl.AclSettings;
 import muster.http.edge.Limits;
 import muster.http.region.FederationSettings;
 import muster.persistence.cassandra.JournalSettings;
@@ -50,7 +51,8 @@ public final class ServerConfig {
                                 config.get(Keys.BATCH_EVAL_GC),
                                 config.get(Keys.DEPLOYMENT_GC),
                                 config.get(Keys.JOB_GC),
-                                config.get(Keys.NODE_GC)),
+                                config.get(Keys.NODE_GC),
+                                config.get(Keys.TOKEN_GC)),
                         config.get(Keys.GC_INTERVAL)),
                 config.get(Keys.SCHEDULERS).orElse(Runtime.getRuntime().availableProcessors()),
                 config.get(Keys.RETENTION),
@@ -79,6 +81,7 @@ public final class ServerConfig {
                         new JobSettings(config.get(Keys.TRACKED_VERSIONS), config.get(Keys.MAX_SOURCE_SIZE)))
                 .withTls(config.tls())
                 .withFederation(federation(config))
+                .withAcl(acl(config))
                 .withConsul(config.discovery().consul().orElse(null));
     }
 
@@ -101,6 +104,19 @@ public final class ServerConfig {
         return Stream.of(Keys.SERVER_JOIN, Keys.OLD_SERVER_JOIN)
                 .flatMap(keys -> Stream.of(keys.retry(), keys.start()))
                 .flatMap(key -> config.get(key).stream());
+    }
+
+    private static AclSettings acl(AgentConfig config) {
+        return new AclSettings(
+                config.get(Keys.ACL),
+                config.get(Keys.SHORTEST_TOKEN_TTL),
+                config.get(Keys.LONGEST_TOKEN_TTL),
+                config.get(Keys.OIDC_ISSUER),
+                config.get(Keys.AUTHORITATIVE_REGION),
+                config.get(Keys.REPLICATION_TOKEN),
+                config.get(Keys.DATA_DIR)
+                        .map(folder -> folder.resolve("server/acl-bootstrap-reset"))
+                        .orElse(null));
     }
 
     /** How the {@code journal} block says to reach these nodes. */

@@ -61,7 +61,6 @@ class AgentCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -dev -log-level=loud    | -log-level: Expected one of
-            -dev -acl-enabled       | no ACLs yet
             -server                 | set data_dir
             -dev -config=absent.hcl | absent.hcl: no such file
             """)

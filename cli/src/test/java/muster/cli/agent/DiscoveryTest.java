@@ -97,7 +97,9 @@ class DiscoveryTest {
                 port,
                 dns,
                 new Definitions(List.of(), List.of(), watches),
-                Tls.OFF);
+                Tls.OFF,
+                false,
+                "");
     }
 
     @AfterEach
@@ -138,7 +140,7 @@ class DiscoveryTest {
 
     private WatchSpec recording(WatchTarget target, String then) {
         String script = "(cat; echo) >> " + home.resolve("runs") + "; " + then;
-        return new WatchSpec(target, new WatchSpec.Handler.Program(List.of("/bin/sh", "-c", script)), "");
+        return new WatchSpec(target, new WatchSpec.Handler.Program(List.of("/bin/sh", "-c", script)), "", "");
     }
 
     private List<String> values() throws IOException {
@@ -268,6 +270,7 @@ class DiscoveryTest {
                 new WatchSpec(
                         new WatchTarget.AllNodes(),
                         new WatchSpec.Handler.Program(List.of("/bin/sh", "-c", "echo broken; exit 3")),
+                        "",
                         ""),
                 recording(new WatchTarget.Key("k"), ""));
 

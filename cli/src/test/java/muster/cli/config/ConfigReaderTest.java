@@ -91,12 +91,7 @@ class ConfigReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "acl { enabled = true }",
-                "acl { enabled = \"true\" }",
-                "plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"
-            })
+    @ValueSource(strings = {"plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"})
     void aProtectionThatMusterLacksIsRefusedEvenIfALaterFileIsSilent(String text) {
         assertThatThrownBy(() -> read(text, "acl { enabled = false }")).hasMessageContaining("Refusing");
     }

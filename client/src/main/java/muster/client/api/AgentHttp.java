@@ -1,14 +1,21 @@
 package muster.client.api;
 
+import static muster.protocol.acl.Capability.READ;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
+import muster.client.access.Gate;
 import muster.client.api.port.Port;
 import muster.client.api.port.Visit;
 import muster.client.servers.ServerList;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.tls.Handshake;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class AgentHttp implements AutoCloseable {
     private static final int MOST_REQUESTS = 256;
 
-    public record Routes(NodeApi node, AgentRoutes agent, Metrics metrics) {}
+    public record Routes(Gate gate, NodeApi node, AgentRoutes agent, Metrics metrics) {}
 
     private interface Router {
         void route(Exchange exchange, Visit visit) throws IOException;
+    }
+
+    private interface Answer {
+        void give() throws IOException;
     }
 
     private final Port port;
@@ -69,17 +80,38 @@ public final class AgentHttp implements AutoCloseable {
     private void route(Routes routes, Exchange exchange, Visit visit) throws IOException {
         switch (exchange.path()) {
             case "/v1/agent/health" -> routes.agent().health(exchange);
-            case "/v1/agent/self" -> routes.agent().self(exchange);
-            case "/v1/agent/servers" -> routes.agent().servers(exchange);
+            case "/v1/agent/self" ->
+                guarded(routes, visit, agent(READ), () -> routes.agent().self(exchange));
+            case "/v1/agent/servers" ->
+                guarded(routes, visit, agent(READ), () -> routes.agent().servers(exchange));
             case "/v1/metrics" -> routes.metrics().serve(exchange);
             default ->
                 whatMayLast(visit, exchange, any -> {
                     if (routes.node().isLocal(exchange)) {
-                        routes.node().route(exchange);
+                        guarded(
+                                routes,
+                                visit,
+                                routes.node().rightFor(exchange),
+                                () -> routes.node().route(exchange));
                     } else {
                         new Forwarder(routes.agent().servers(), "", Map.of()).forward(exchange, visit);
                     }
                 });
+        }
+    }
+
+    private static Predicate<Permissions> agent(Capability capability) {
+        return may -> may.allows(Realm.AGENT, capability);
+    }
+
+    /** Every route that this agent answers itself goes through here, unless it needs no token. A server judges the rest. */
+    private static void guarded(Routes routes, Visit visit, Predicate<Permissions> right, Answer answer)
+            throws IOException {
+        String secret = visit.call().token();
+        new Doorman(routes.gate()).require(secret, right);
+        Gate.Hold hold = routes.gate().hold(secret, right, visit::cutShort);
+        try (hold) {
+            answer.give();
         }
     }
 

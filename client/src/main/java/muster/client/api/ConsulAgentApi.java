@@ -16,6 +16,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import muster.client.access.Gate;
 import muster.client.discovery.LocalJobService;
 import muster.client.discovery.Reloader;
 import muster.client.discovery.check.Verdict;
@@ -28,6 +29,7 @@ import muster.client.discovery.registry.Registry;
 import muster.client.os.Threads;
 import muster.client.servers.Line;
 import muster.client.task.Loop;
+import muster.protocol.acl.Permissions;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.agent.AgentNode;
 import muster.protocol.agent.CheckStatus;
@@ -62,7 +64,8 @@ public final class ConsulAgentApi implements AgentApi, AutoCloseable {
             Supplier<List<LocalJobService>> jobServices,
             Runnable awaitCatalog,
             Reloader reloader,
-            Line servers) {}
+            Line servers,
+            Gate gate) {}
 
     private interface Write {
         void apply() throws IOException;
@@ -128,14 +131,18 @@ public final class ConsulAgentApi implements AgentApi, AutoCloseable {
 
     private void route(Exchange exchange, String route, String id) throws IOException {
         Registry registry = agent.registry();
+        ConsulAgentRights rights = new ConsulAgentRights(
+                agent,
+                new Doorman(agent.gate()).require(exchange.call().token(), may -> !may.equals(Permissions.NONE)));
+        Doorman.require(rights.permit(route, id, () -> body(exchange)));
         switch (route) {
-            case "self" -> read(exchange).self();
-            case "version" -> read(exchange).version();
-            case "services" -> read(exchange).services();
-            case "checks" -> read(exchange).checks();
-            case "service/" -> read(exchange).service(id);
-            case "health/service/id/" -> read(exchange).health(id, true);
-            case "health/service/name/" -> read(exchange).health(id, false);
+            case "self" -> read(exchange, rights).self();
+            case "version" -> read(exchange, rights).version();
+            case "services" -> read(exchange, rights).services();
+            case "checks" -> read(exchange, rights).checks();
+            case "service/" -> read(exchange, rights).service(id);
+            case "health/service/id/" -> read(exchange, rights).health(id, true);
+            case "health/service/name/" -> read(exchange, rights).health(id, false);
             case "service/register" ->
                 write(
                         exchange,
@@ -156,9 +163,9 @@ public final class ConsulAgentApi implements AgentApi, AutoCloseable {
         }
     }
 
-    private ConsulAgentReads read(Exchange exchange) {
+    private ConsulAgentReads read(Exchange exchange, ConsulAgentRights rights) {
         exchange.allow("GET");
-        return new ConsulAgentReads(agent, exchange);
+        return new ConsulAgentReads(agent, exchange, rights);
     }
 
     private void write(Exchange exchange, Write write) throws IOException {
@@ -207,7 +214,7 @@ public final class ConsulAgentApi implements AgentApi, AutoCloseable {
     private static Refusal unserved(String route) {
         return switch (route.split("/", 2)[0]) {
             case "connect" -> new Refusal(501, "Muster does not support Consul Connect");
-            case "token" -> new Refusal(501, "Muster has no Consul ACL tokens");
+            case "token" -> new Refusal(501, "an agent's tokens come from its configuration");
             case "join", "leave", "force-leave" ->
                 new Refusal(
                         501,

@@ -1,5 +1,7 @@
 package muster.client.api;
 
+import static muster.protocol.acl.Capability.READ;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -7,6 +9,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import muster.protocol.agent.AgentRpc;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalService;
@@ -15,10 +18,14 @@ import muster.protocol.schema.Bytes;
 import muster.protocol.schema.Shape;
 
 /** The routes under {@code /v1/agent/} that only look. */
-record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange) {
+record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange, ConsulAgentRights rights) {
     private static final Duration SIFT_TIMEOUT = Duration.ofSeconds(5);
 
     private ConsulJson present() {
+        return present(agent);
+    }
+
+    static ConsulJson present(ConsulAgentApi.Agent agent) {
         return ConsulJson.of(
                 agent.node().get(),
                 agent.registry().contents(),
@@ -34,11 +41,11 @@ record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange) {
     }
 
     void services() throws IOException {
-        list(ConsulJson::servicesById, ConsulJson.Service.class);
+        list(ConsulJson::servicesById, ConsulJson.Service.class, service -> rights.onService(service.service(), READ));
     }
 
     void checks() throws IOException {
-        list(ConsulJson::checksById, ConsulJson.Check.class);
+        list(ConsulJson::checksById, ConsulJson.Check.class, check -> rights.onOwner(check.serviceName(), READ));
     }
 
     void service(String id) throws IOException {
@@ -80,10 +87,11 @@ record ConsulAgentReads(ConsulAgentApi.Agent agent, Exchange exchange) {
         }
     }
 
-    private <T extends Record> void list(Function<ConsulJson, SortedMap<String, T>> items, Class<T> type)
-            throws IOException {
+    private <T extends Record> void list(
+            Function<ConsulJson, SortedMap<String, T>> items, Class<T> type, Predicate<T> shown) throws IOException {
         ConsulJson present = present();
         SortedMap<String, T> all = items.apply(present);
+        all.values().removeIf(shown.negate());
         String filter = exchange.parameter("filter").orElse("");
         if (!filter.isBlank()) {
             all.keySet()

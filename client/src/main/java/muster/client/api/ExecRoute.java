@@ -7,12 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import muster.client.access.Gate;
 import muster.client.allocation.AllocationView;
 import muster.client.api.port.WebSocket;
 import muster.client.driver.ExecSession;
 import muster.client.driver.TaskHandle;
+import muster.protocol.acl.NodeRights;
+import muster.protocol.acl.Permissions;
 import muster.protocol.rpc.ExecMessages;
+import muster.protocol.rpc.RecordExec;
 import muster.protocol.rpc.WireJson;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.task.Action;
@@ -25,7 +30,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param allowed false if {@code disable_remote_exec} is set
  */
-record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allowed) {
+record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allowed, Doorman doorman) {
     private static final Logger LOG = LoggerFactory.getLogger(ExecRoute.class);
     private static final Duration CALLER_PATIENCE = Duration.ofSeconds(10);
 
@@ -61,11 +66,20 @@ record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allow
         boolean greets = exchange.flag("ws_handshake", false);
         try (WebSocket socket = exchange.openWebSocket()) {
             ExecSession session;
+            String secret;
+            Predicate<Permissions> right;
             try {
-                if (greets) {
-                    awaitGreeting(socket);
-                }
-                session = start(choice);
+                String greeted = greets ? awaitGreeting(socket).token() : "";
+                secret = greeted.isEmpty() ? exchange.call().token() : greeted;
+                AllocationView allocation = find.get();
+                String task = exchange.parameter("task").orElse("");
+                right = may -> NodeRights.toExec(
+                        may,
+                        allocation.work().job().namespace(),
+                        allocation.work().group(),
+                        task);
+                doorman.require(secret, right);
+                session = start(allocation, choice, secret);
             } catch (Refusal | IllegalArgumentException | IOException e) {
                 refuse(
                         socket,
@@ -73,10 +87,20 @@ record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allow
                         String.valueOf(e.getMessage()));
                 return;
             }
-            new ExecConversation(socket, session).run();
+            Gate.Hold hold = doorman.gate().hold(secret, right, () -> revoke(socket, session));
+            try (hold) {
+                new ExecConversation(socket, session).run();
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** The command goes first, since a farewell waits for a caller that may not be reading. */
+    private static void revoke(WebSocket socket, ExecSession session) {
+        session.close();
+        var unused = hangUpLater(socket);
+        socket.sayFarewell(WebSocket.REFUSED, "Permission denied");
     }
 
     private static ExecMessages.Greeting awaitGreeting(WebSocket socket) throws IOException {
@@ -121,11 +145,10 @@ record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allow
         return inTime;
     }
 
-    private ExecSession start(Choice choice) throws IOException {
+    private ExecSession start(AllocationView allocation, Choice choice, String secret) throws IOException {
         if (!allowed) {
             throw new Refusal(403, "Permission denied: this client sets disable_remote_exec");
         }
-        AllocationView allocation = find.get();
         String name = exchange.required("task");
         TaskSpec task = allocation.work().group().task(name);
         if (task == null) {
@@ -136,6 +159,7 @@ record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allow
         if (running == null) {
             throw Refusal.notFound("task \"" + name + "\" is not running");
         }
+        doorman.record(new RecordExec(allocation.id(), name, command, secret));
         ExecSession session = running.exec(command, exchange.flag("tty", false) ? ExecSession.Size.USUAL : null);
         // The arguments may hold secrets.
         LOG.info("A caller runs {} in task {} of allocation {}", quoted(command.get(0)), name, allocation.id());

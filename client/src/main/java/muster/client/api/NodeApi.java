@@ -9,8 +9,10 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import muster.client.access.Gate;
 import muster.client.allocation.AllocationView;
 import muster.client.allocation.Allocations;
 import muster.client.node.HostStats;
@@ -19,6 +21,8 @@ import muster.client.os.ProcessTable;
 import muster.client.os.Signal;
 import muster.client.service.CheckResult;
 import muster.client.task.TaskRunner;
+import muster.protocol.acl.NodeRights;
+import muster.protocol.acl.Permissions;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.schema.Shape;
 import muster.protocol.spec.TaskSpec;
@@ -44,9 +48,16 @@ public final class NodeApi implements ClientApi {
     private final HostStats host;
     private final AllocationStats usage;
     private final boolean allowsExec;
+    private final Doorman doorman;
 
     public NodeApi(
-            NodeDescription node, Allocations allocations, HostStats host, AllocationStats usage, boolean allowsExec) {
+            NodeDescription node,
+            Allocations allocations,
+            HostStats host,
+            AllocationStats usage,
+            boolean allowsExec,
+            Gate gate) {
+        doorman = new Doorman(gate);
         this.allowsExec = allowsExec;
         this.node = node;
         this.allocations = allocations;
@@ -79,6 +90,28 @@ public final class NodeApi implements ClientApi {
         return named.isEmpty() || named.equals(node.get().id());
     }
 
+    /** What a {@linkplain #isLocal local} request needs. Exec judges its caller itself, since the token may come later. */
+    Predicate<Permissions> rightFor(Exchange exchange) {
+        Matcher files = FILES.matcher(exchange.path());
+        Matcher allocation = ALLOCATION.matcher(exchange.path());
+        if (ACTION.matcher(exchange.path()).matches()
+                || (allocation.matches() && allocation.group(2).equals("exec"))) {
+            return any -> true;
+        }
+        if (files.matches() || allocation.matches()) {
+            String namespace = find(files.matches() ? files.group(2) : allocation.group(1))
+                    .work()
+                    .job()
+                    .namespace();
+            String operation = files.matches() ? files.group(1) : allocation.group(2);
+            return may -> NodeRights.onAllocation(may, namespace, operation);
+        }
+        return may -> NodeRights.onNode(
+                may,
+                exchange.call().method(),
+                exchange.path().substring(exchange.path().lastIndexOf('/') + 1));
+    }
+
     void route(Exchange exchange) throws IOException {
         Matcher files = FILES.matcher(exchange.path());
         Matcher allocation = ALLOCATION.matcher(exchange.path());
@@ -89,9 +122,9 @@ public final class NodeApi implements ClientApi {
         } else if (action.matches()) {
             // In a path, a plus sign is not a space.
             String job = Exchange.decoded(action.group(1).replace("+", "%2B"), "the job's id");
-            new ExecRoute(exchange, () -> find(exchange.required("allocID")), allowsExec).action(job);
+            new ExecRoute(exchange, () -> find(exchange.required("allocID")), allowsExec, doorman).action(job);
         } else if (allocation.matches() && allocation.group(2).equals("exec")) {
-            new ExecRoute(exchange, () -> find(allocation.group(1)), allowsExec).exec();
+            new ExecRoute(exchange, () -> find(allocation.group(1)), allowsExec, doorman).exec();
         } else if (allocation.matches()) {
             allocation(exchange, allocation.group(2), find(allocation.group(1)));
         } else if (exchange.path().equals("/v1/client/stats")) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import muster.client.access.Gate;
 import muster.client.api.AgentHttp;
 import muster.client.api.ConsulAgentApi;
 import muster.client.discovery.dns.DnsServer;
@@ -103,7 +104,8 @@ public final class DiscoveryAgent implements AutoCloseable {
                 client == null ? List::of : client.services(),
                 () -> inventorySync.awaitCaughtUp(BRIEFLY),
                 reloader,
-                line)));
+                line,
+                new Gate(line, agenda, client == null ? settings::aclEnabled : client.aclEnabled()))));
         api = routes;
         InetSocketAddress http = settings.httpBind();
         if (http != null) {
@@ -112,7 +114,8 @@ public final class DiscoveryAgent implements AutoCloseable {
         }
         InetSocketAddress dns = settings.dnsBind();
         if (dns != null) {
-            parts.own(new DnsServer(dns, new Zone(settings.datacenter(), line))).start();
+            parts.own(new DnsServer(dns, new Zone(settings.datacenter(), line, settings.dnsToken())))
+                    .start();
         }
     }
 

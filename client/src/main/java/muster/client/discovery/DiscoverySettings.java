@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param servers rpc addresses, for an agent without a client
  * @param httpBind where to serve Consul's API, or null if that is off or a server does it
  * @param dnsBind where to answer DNS, or null
+ * @param dnsToken with which names are looked up; empty for the anonymous policy
  */
 public record DiscoverySettings(
         String name,
@@ -28,4 +29,6 @@ public record DiscoverySettings(
         @Nullable InetSocketAddress httpBind,
         @Nullable InetSocketAddress dnsBind,
         Definitions definitions,
-        Tls tls) {}
+        Tls tls,
+        boolean aclEnabled,
+        String dnsToken) {}

@@ -22,6 +22,7 @@ public final class Uplink implements AutoCloseable {
     private final Heartbeats heartbeats;
     private volatile @Nullable Assignments assignments;
     private volatile @Nullable Allocations allocations;
+    private volatile boolean aclEnabled;
     private @Nullable CallListeners calls;
 
     public Uplink(ServerList servers, NodeCredentials credentials) {
@@ -29,8 +30,10 @@ public final class Uplink implements AutoCloseable {
         this.credentials = credentials;
         reports = new Reports(
                 servers, credentials, batch -> requireNonNull(allocations).acknowledged(batch));
-        heartbeats = new Heartbeats(
-                servers, credentials, answer -> requireNonNull(assignments).heartbeatAnswered(answer));
+        heartbeats = new Heartbeats(servers, credentials, answer -> {
+            aclEnabled = answer.aclEnabled();
+            requireNonNull(assignments).heartbeatAnswered(answer);
+        });
     }
 
     /** Completes with the node's id once it is registered. */
@@ -55,6 +58,11 @@ public final class Uplink implements AutoCloseable {
         if (started != null) {
             started.registerAgain();
         }
+    }
+
+    /** What the server that last answered said. */
+    public boolean aclEnabled() {
+        return aclEnabled;
     }
 
     public Contact contact() {

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import muster.http.acl.Callers;
+import muster.http.acl.Rules;
 import muster.http.consul.catalog.CatalogRoutes;
 import muster.http.consul.catalog.CatalogTransactions;
 import muster.http.consul.kv.KvRoutes;
@@ -71,10 +73,12 @@ public final class ConsulApi {
                 .toList();
     }
 
-    /** For a server's own Consul port, where the agent of its process answers for itself. */
+    /** For a server's own Consul port, where the agent of its process answers for itself, and judges the token as a client agent does. */
     public List<Route> withAgent(AgentApi agent) {
         return Stream.concat(
-                        shared.stream(), Stream.of(Route.any("/v1/agent/{rest*}", request -> relay(request, agent))))
+                        shared.stream(),
+                        Stream.of(Route.any("/v1/agent/{rest*}", request -> relay(request, agent))
+                                .needs(Rules.FILTERED)))
                 .toList();
     }
 
@@ -90,7 +94,8 @@ public final class ConsulApi {
                 request.method(),
                 request.rawPath(),
                 request.rawQuery(),
-                Bytes.copyOf(request.body().toArrayUnsafe()));
+                Bytes.copyOf(request.body().toArrayUnsafe()),
+                Callers.secretOf(request));
         return request.resuming(agent.serve(call))
                 .thenApply(answer -> reply(
                         call.path().equals("/v1/agent/self")

@@ -74,6 +74,9 @@ public final class ConsulWatches {
 
     /** Whether the route that gives the same result would answer. Its result still holds only what may be read. */
     public static boolean permits(Permissions may, WatchTarget.Discovery target) {
+        if (target instanceof WatchTarget.Filtered filtered) {
+            return permits(may, filtered.whole());
+        }
         if (target instanceof WatchTarget.Key key) {
             return may.allows(Realm.KEY, key.key(), READ);
         }

@@ -1,11 +1,14 @@
 package muster.http.rpc;
 
+import static muster.protocol.acl.Capability.READ;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import muster.http.acl.Callers;
 import muster.http.edge.ApiException;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
@@ -14,6 +17,8 @@ import muster.http.filter.Filter;
 import muster.http.json.Json;
 import muster.http.nomad.Writes;
 import muster.http.query.Queries;
+import muster.protocol.acl.Permissions;
+import muster.protocol.acl.Realm;
 import muster.protocol.agent.AgentRpc;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.Inventory;
@@ -28,6 +33,7 @@ import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.Origin;
 import muster.protocol.schema.Bytes;
+import muster.protocol.tls.Tls;
 import muster.protocol.view.ClusterState;
 import org.apache.pekko.util.ByteString;
 import org.pcollections.TreePMap;
@@ -38,10 +44,14 @@ public final class AgentProtocol {
 
     private final ControlPlane control;
     private final AgentWatches watches;
+    private final AgentCheck check;
+    private final Callers callers;
 
-    public AgentProtocol(ControlPlane control, Queries queries, Timers timers) {
+    public AgentProtocol(ControlPlane control, Queries queries, Timers timers, Callers callers, Tls tls) {
+        this.callers = callers;
+        check = new AgentCheck(control, tls);
         this.control = control;
-        watches = new AgentWatches(control, queries, timers);
+        watches = new AgentWatches(control, queries, timers, callers, check);
     }
 
     public List<Route> routes() {
@@ -50,8 +60,10 @@ public final class AgentProtocol {
                 ClientProtocol.route(AgentRpc.DECLARE, watches::declare),
                 ClientProtocol.route(AgentRpc.RESULTS, watches::await),
                 ClientProtocol.route(
-                        AgentRpc.RESOLVE, (request, lookup) -> CompletableFuture.completedFuture(resolve(lookup))),
-                ClientProtocol.route(AgentRpc.SIFT, (request, sift) -> CompletableFuture.completedFuture(sift(sift))));
+                        AgentRpc.RESOLVE,
+                        (request, lookup) -> CompletableFuture.completedFuture(resolve(request, lookup))),
+                ClientProtocol.route(
+                        AgentRpc.SIFT, (request, sift) -> CompletableFuture.completedFuture(sift(request, sift))));
     }
 
     private CompletionStage<AgentRpc.Synced> sync(Request request, Inventory inventory) {
@@ -59,6 +71,7 @@ public final class AgentProtocol {
             return CompletableFuture.completedFuture(new AgentRpc.Synced("another live agent is named \"%s\""
                     .formatted(inventory.node().name())));
         }
+        check.requireIs(request, inventory.node());
         return request.resuming(control.submit(new CatalogCommand.Sync(inventory), AGENT))
                 .thenApply(outcome -> {
                     if (outcome instanceof Refusal refusal
@@ -72,23 +85,27 @@ public final class AgentProtocol {
     }
 
     /** From this server's own view, so that names resolve while there is no leader. */
-    private Resolve.Answer resolve(Resolve lookup) {
+    private Resolve.Answer resolve(Request request, Resolve lookup) {
+        check.requireGenuine(request);
         ClusterState state = control.view();
         if (state.index() == 0) {
             throw new ApiException(503, "this server has not loaded the catalog yet");
         }
+        Permissions may = callers.permissions(lookup.token(), state);
         if (lookup.kind() != Resolve.Kind.SERVICE) {
             Stream<ListedNode> nodes = lookup.kind() == Resolve.Kind.NODE
                     ? Stream.ofNullable(state.catalog().node(lookup.name()))
                     : state.catalog().nodes().values().stream()
                             .filter(node -> node.identity().address().equals(lookup.name()));
             return new Resolve.Answer(nodes.map(ListedNode::identity)
+                    .filter(node -> may.allows(Realm.NODE, node.name(), READ))
                     .map(node -> new Resolve.Location(node.name(), node.address(), "", 0, 0, node.meta()))
                     .toList());
         }
         List<String> tags = lookup.tag().isEmpty() ? List.of() : List.of(lookup.tag());
         return new Resolve.Answer(state.catalog()
                 .instancesOf(lookup.name())
+                .filter(instance -> may.allows(Realm.SERVICE, instance.service().name(), READ))
                 .filter(instance -> instance.status() != CheckStatus.CRITICAL && instance.hasTags(tags))
                 .map(AgentProtocol::locate)
                 .toList());
@@ -108,7 +125,8 @@ public final class AgentProtocol {
         return Json.parse(ByteString.fromArrayUnsafe(json.toArray()));
     }
 
-    private static Sift.Answer sift(Sift sift) {
+    private Sift.Answer sift(Request request, Sift sift) {
+        check.requireGenuine(request);
         try {
             Filter filter = Filter.parse(sift.expression()).fitting(parsed(sift.specimen()));
             return new Sift.Answer(

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
+import muster.http.acl.Callers;
 import muster.http.consul.ConsulWatches;
 import muster.http.consul.Vantage;
 import muster.http.edge.ApiException;
@@ -22,7 +23,7 @@ import muster.http.query.Follower;
 import muster.http.query.Queries;
 import muster.http.query.Query;
 import muster.http.query.Result;
-import muster.protocol.acl.Permissions;
+import muster.http.watch.WatchRights;
 import muster.protocol.agent.AwaitResults;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.agent.DeclareWatches.Progress;
@@ -38,7 +39,7 @@ import muster.protocol.watch.WatchDefinition;
 import muster.protocol.watch.WatchTarget;
 
 /** Keeps a watch entity for each watch in an agent's configuration, and gives the agent their results. */
-record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
+record AgentWatches(ControlPlane control, Queries queries, Timers timers, Callers callers, AgentCheck check) {
     /** Results beyond this wait for the next call, which comes at once. */
     private static final int MOST_ANSWER_BYTES = 4 << 20;
 
@@ -47,7 +48,10 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
 
     CompletionStage<DeclareWatches.Answer> declare(Request request, DeclareWatches declared) {
         return request.resuming(control.read(Consistency.DEFAULT))
-                .thenCompose(state -> submit(request, definitions(state, declared)))
+                .thenCompose(state -> {
+                    check.requireActsAs(request, declared.agent());
+                    return submit(request, definitions(state, declared));
+                })
                 .thenCompose(defined -> submit(request, cursors(control.view(), declared)))
                 .thenApply(recorded -> stored(control.view(), declared));
     }
@@ -121,12 +125,30 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
     CompletionStage<AwaitResults.Answer> await(Request request, AwaitResults poll) {
         request.parkUncounted();
         return request.resuming(control.read(Consistency.DEFAULT)).thenCompose(state -> {
-            List<Asked> asked = poll.interests().stream()
-                    .map(interest -> ask(poll.agent(), interest, state))
-                    .toList();
-            return request.resuming(anyNews(request, asked, ClientProtocol.bounded(poll.maxWait())))
-                    .thenCompose(woken -> gather(asked));
+            check.requireActsAs(request, poll.agent());
+            return request.resuming(anyNews(request, permitted(poll, state), ClientProtocol.bounded(poll.maxWait())))
+                    .thenCompose(woken -> {
+                        // A token may have lost its rights during the wait.
+                        ClusterState now = control.view();
+                        List<String> denied = poll.interests().stream()
+                                .filter(interest -> !permits(interest, now))
+                                .map(AwaitResults.Interest::hash)
+                                .toList();
+                        return gather(permitted(poll, now))
+                                .thenApply(results -> new AwaitResults.Answer(results, denied));
+                    });
         });
+    }
+
+    private List<Asked> permitted(AwaitResults poll, ClusterState state) {
+        return poll.interests().stream()
+                .filter(interest -> permits(interest, state))
+                .map(interest -> ask(poll.agent(), interest, state))
+                .toList();
+    }
+
+    private boolean permits(AwaitResults.Interest interest, ClusterState state) {
+        return WatchRights.reads(callers.permissions(interest.token(), state), interest.target());
     }
 
     private Asked ask(String agent, AwaitResults.Interest interest, ClusterState state) {
@@ -136,7 +158,9 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
         return new Asked(
                 interest,
                 ConsulWatches.queryOf(
-                        target, new Vantage(agent, control.status().self().datacenter()), Permissions.MANAGEMENT),
+                        target,
+                        new Vantage(agent, control.status().self().datacenter()),
+                        callers.permissions(interest.token(), state)),
                 interest.seenIndex() > state.index() ? 0 : interest.seenIndex());
     }
 
@@ -151,7 +175,7 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
         return woken;
     }
 
-    private CompletableFuture<AwaitResults.Answer> gather(List<Asked> asked) {
+    private CompletableFuture<List<AwaitResults.Result>> gather(List<Asked> asked) {
         List<CompletableFuture<Result>> reads =
                 asked.stream().map(one -> queries.results().read(one.query())).toList();
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
@@ -171,7 +195,7 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers) {
                             results.add(news);
                         }
                     }
-                    return new AwaitResults.Answer(results);
+                    return results;
                 });
     }
 

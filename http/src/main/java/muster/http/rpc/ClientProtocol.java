@@ -49,8 +49,10 @@ public final class ClientProtocol {
     private final ControlPlane control;
     private final Queries queries;
     private final Switchboard switchboard;
+    private final boolean aclEnabled;
 
-    public ClientProtocol(ControlPlane control, Queries queries, Switchboard switchboard) {
+    public ClientProtocol(ControlPlane control, Queries queries, Switchboard switchboard, boolean aclEnabled) {
+        this.aclEnabled = aclEnabled;
         this.control = control;
         this.queries = queries;
         this.switchboard = switchboard;
@@ -99,7 +101,7 @@ public final class ClientProtocol {
         }
     }
 
-    private static NodeCredentials credentials(Request request) {
+    static NodeCredentials credentials(Request request) {
         NodeCredentials caller =
                 new NodeCredentials(request.header(Rpc.NODE_HEADER), request.header(Rpc.SECRET_HEADER));
         if (!NODE_ID.matcher(caller.nodeId()).matches() || caller.secret().isEmpty()) {
@@ -108,7 +110,7 @@ public final class ClientProtocol {
         return caller;
     }
 
-    private static Node authenticated(Request request, ClusterState state) {
+    static Node authenticated(Request request, ClusterState state) {
         NodeCredentials caller = credentials(request);
         Node node = ApiException.found(state.node(caller.nodeId()), "node " + caller.nodeId());
         if (!node.secretHash().equals(Node.hashOf(caller.secret()))) {
@@ -149,11 +151,15 @@ public final class ClientProtocol {
         if (state.node(credentials(request).nodeId()) == null) {
             // A server that is still loading cannot tell who calls, and sends the client on to one that can.
             boolean loading = state.index() == 0 || status.leader() == null;
-            return new Heartbeat.Answer(UNREGISTERED_TTL, servers, !loading, loading);
+            return new Heartbeat.Answer(UNREGISTERED_TTL, servers, !loading, loading, aclEnabled);
         }
         Node node = authenticated(request, state);
         return new Heartbeat.Answer(
-                control.heartbeat(node.id()), servers, node.status() != NodeStatus.READY, !status.relaysHeartbeats());
+                control.heartbeat(node.id()),
+                servers,
+                node.status() != NodeStatus.READY,
+                !status.relaysHeartbeats(),
+                aclEnabled);
     }
 
     private CompletionStage<AwaitAllocations.Answer> awaitAllocations(Request request, AwaitAllocations poll) {

@@ -3,6 +3,7 @@ package muster.http.rpc;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import muster.http.acl.Callers;
 import muster.http.acl.Rules;
 import muster.http.edge.ApiException;
 import muster.http.edge.Reply;
@@ -127,7 +128,9 @@ public final class RelayRoutes {
                 request.method(),
                 path,
                 request.rawQuery(),
-                Bytes.copyOf(request.body().toArrayUnsafe()));
+                Bytes.copyOf(request.body().toArrayUnsafe()),
+                // A node is shown a token only where it must judge it.
+                path.endsWith("/exec") || path.endsWith("/action") ? Callers.secretOf(request) : "");
         Node known = find.apply(control.view());
         return known != null
                 ? switchboard.call(known, call, request)

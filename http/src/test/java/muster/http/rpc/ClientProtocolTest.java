@@ -89,7 +89,7 @@ class ClientProtocolTest {
         cluster.leaderless = true;
 
         assertThat(heartbeat())
-                .isEqualTo(new Heartbeat.Answer(Duration.ofSeconds(10), List.of("127.0.0.1:4647"), false, true));
+                .isEqualTo(new Heartbeat.Answer(Duration.ofSeconds(10), List.of("127.0.0.1:4647"), false, true, false));
         assertThat(cluster.heard).containsExactly(NODE.id());
         assertThat(call(Rpc.ALLOCATIONS, new AwaitAllocations(1, List.of(), Duration.ofMillis(1)))
                         .join()

@@ -3,6 +3,7 @@ package muster.protocol.agent;
 import java.time.Duration;
 import java.util.List;
 import muster.protocol.schema.Bytes;
+import muster.protocol.schema.Sensitive;
 import muster.protocol.watch.WatchTarget;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ public record AwaitResults(String agent, List<Interest> interests, Duration maxW
             String hash,
             WatchTarget target,
             long seenIndex,
-            @Nullable Long fingerprint) {}
+            @Nullable Long fingerprint,
+            @Sensitive String token) {}
 
     /** Its index is below the one seen only if the cluster has started over with an empty journal. */
     public record Result(
@@ -23,6 +25,14 @@ public record AwaitResults(String agent, List<Interest> interests, Duration maxW
             long fingerprint,
             @Nullable Bytes body) {}
 
-    /** Empty after {@code maxWait}. */
-    public record Answer(List<Result> results) {}
+    /**
+     * No results after {@code maxWait}.
+     *
+     * @param denied the hashes of the watches whose tokens may not read what they look at
+     */
+    public record Answer(List<Result> results, List<String> denied) {
+        public Answer(List<Result> results) {
+            this(results, List.of());
+        }
+    }
 }

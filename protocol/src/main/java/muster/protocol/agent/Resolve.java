@@ -2,9 +2,18 @@ package muster.protocol.agent;
 
 import java.util.List;
 import java.util.SortedMap;
+import muster.protocol.schema.Sensitive;
 
-/** Asks for what a DNS name stands for. Names and tags match in any case. */
-public record Resolve(Kind kind, String name, String tag) {
+/** Asks for what a DNS name stands for. Names and tags match in any case. What the token may not read does not exist. */
+public record Resolve(
+        Kind kind, String name, String tag, @Sensitive String token) {
+    public Resolve(Kind kind, String name, String tag) {
+        this(kind, name, tag, "");
+    }
+
+    public Resolve with(String secret) {
+        return new Resolve(kind, name, tag, secret);
+    }
 
     public enum Kind {
         SERVICE,

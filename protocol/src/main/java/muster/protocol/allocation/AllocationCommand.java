@@ -137,4 +137,12 @@ public sealed interface AllocationCommand extends Command<Node> {
                     .toList());
         }
     }
+
+    @Variant(1330)
+    record NoteExec(String nodeId, AllocationEvent.ExecSessionStarted session) implements AllocationCommand {
+        @Override
+        public Decision<Node> decide(Node node) {
+            return Decision.emit(session);
+        }
+    }
 }

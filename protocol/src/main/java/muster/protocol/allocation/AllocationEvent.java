@@ -253,4 +253,23 @@ public sealed interface AllocationEvent extends Event<Node> {
             return "allocation %s removed".formatted(Ids.brief(id));
         }
     }
+
+    /** Somebody runs a command in one of its tasks. It changes nothing, and is stored for the audit log. */
+    @Variant(1330)
+    record ExecSessionStarted(String id, String task, List<String> command) implements AllocationEvent {
+        @Override
+        public Node evolve(@Nullable Node state) {
+            return requireNonNull(state);
+        }
+
+        @Override
+        public List<Row> touches(EntityId entity) {
+            return List.of();
+        }
+
+        @Override
+        public String summary() {
+            return "exec in task %s of allocation %s".formatted(task, Ids.brief(id));
+        }
+    }
 }

@@ -11,6 +11,8 @@ public record Heartbeat() {
      * @param servers the rpc addresses of the live servers, as {@code host:port}
      * @param mustRegister whether the node is unknown or not ready
      * @param leaderless whether this server knows no leader to pass the heartbeat to; the client then tries the next
+     * @param aclEnabled has the client demand tokens, even if its own configuration does not
      */
-    public record Answer(Duration ttl, List<String> servers, boolean mustRegister, boolean leaderless) {}
+    public record Answer(
+            Duration ttl, List<String> servers, boolean mustRegister, boolean leaderless, boolean aclEnabled) {}
 }

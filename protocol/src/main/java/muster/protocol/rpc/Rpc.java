@@ -4,7 +4,8 @@ package muster.protocol.rpc;
  * One kind of call from a client to a server's rpc port: a {@code POST} whose body and whose 200 answer are records in
  * {@link WireJson#PLAIN}. Any other status carries a line of plain text, and sends the client to its next server.
  *
- * <p>The same port serves the whole HTTP API under its usual paths, for clients to forward to.
+ * <p>The same port serves the whole HTTP API under its usual paths, for clients to forward to. There it takes the
+ * same tokens as on the API's own port: a node's secret opens nothing but these calls.
  */
 public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> request, Class<A> answer) {
     public static final String PREFIX = "/rpc/v1/";
@@ -28,6 +29,8 @@ public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> requ
             new Rpc<>(PREFIX + "identify", Identify.class, Identify.Answer.class);
     public static final Rpc<SignIdentity, SignIdentity.Answer> SIGN =
             new Rpc<>(PREFIX + "sign", SignIdentity.class, SignIdentity.Answer.class);
+    public static final Rpc<RecordExec, RecordExec.Answer> EXEC =
+            new Rpc<>(PREFIX + "exec", RecordExec.class, RecordExec.Answer.class);
 
     /**
      * Where a client posts its answer to one of {@link #CALLS}. The request's content type and chunked body, which may

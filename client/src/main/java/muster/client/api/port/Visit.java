@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import muster.protocol.acl.Secrets;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.rpc.WebSocketHandshake;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -25,12 +29,16 @@ import org.jspecify.annotations.Nullable;
 public final class Visit implements ClientApi.Reply {
     public static final long UNKNOWN_LENGTH = -1;
 
+    private static final String TOKEN = "token=";
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
     private final Wire wire;
     private final Wire.Request request;
     private final CompletableFuture<Boolean> left;
     private final HeaderGroup answerHeaders = new HeaderGroup();
     private @Nullable OutputStream body;
     private boolean staysOpen;
+    private volatile boolean finished;
 
     Visit(Wire wire, Wire.Request request, CompletableFuture<Boolean> left) {
         this.wire = wire;
@@ -40,8 +48,33 @@ public final class Visit implements ClientApi.Reply {
 
     public ClientApi.Call call() {
         String[] target = requireNonNullElse(request.head().getPath(), "/").split("\\?", 2);
+        String query = target.length > 1 ? target[1] : "";
         return new ClientApi.Call(
-                request.head().getMethod(), target[0], target.length > 1 ? target[1] : "", request.body());
+                request.head().getMethod(),
+                target[0],
+                query,
+                request.body(),
+                Secrets.in(this::header, () -> tokenIn(query)));
+    }
+
+    /** No secret has a character that needs an escape. */
+    private static String tokenIn(String query) {
+        return Stream.of(query.split("&", -1))
+                .filter(pair -> pair.startsWith(TOKEN))
+                .map(pair -> pair.substring(TOKEN.length()))
+                .findFirst()
+                .orElse("");
+    }
+
+    /** Ends the answer: in good order if its writer stops when the caller is gone, and otherwise by hanging up. */
+    public void cutShort() {
+        left.complete(true);
+        CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> {
+                    if (!finished) {
+                        wire.hangUp();
+                    }
+                });
     }
 
     public List<Header> headers() {
@@ -125,6 +158,7 @@ public final class Visit implements ClientApi.Reply {
         if (body != null) {
             body.close();
         }
+        finished = true;
         return staysOpen;
     }
 }

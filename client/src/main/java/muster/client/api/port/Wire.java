@@ -28,6 +28,7 @@ import org.apache.hc.core5.http.impl.io.IdentityOutputStream;
 import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
 import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one connection to a {@link Port}, as HTTP messages. */
@@ -122,6 +123,10 @@ final class Wire {
         unsent.flush(out);
         plain.setSoTimeout(0);
         return new ClientApi.Tunnel(new IdentityInputStream(received, in), out, plain);
+    }
+
+    void hangUp() {
+        Closer.closeQuietly(plain);
     }
 
     /** Closing with input unread would reset the connection, and the caller might lose the answer. */

@@ -19,10 +19,11 @@ public final class WatchDecoder {
     /** Throws {@link IllegalArgumentException} naming the field at fault. */
     public static WatchSpec decode(ConfigValue value) {
         Fields fields = Fields.of(value);
-        // No token is needed, and a result that is not stale is as good as one that is.
-        fields.accept("token", "stale");
+        // A result that is not stale is as good as one that is.
+        fields.accept("stale");
 
-        WatchSpec watch = new WatchSpec(filtered(target(fields), fields), handler(fields), fields.text("datacenter"));
+        WatchSpec watch = new WatchSpec(
+                filtered(target(fields), fields), handler(fields), fields.text("datacenter"), fields.text("token"));
         fields.finish();
         return watch;
     }

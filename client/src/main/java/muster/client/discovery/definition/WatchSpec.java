@@ -13,8 +13,9 @@ import muster.protocol.watch.WatchTarget;
  * A watch from an agent's configuration.
  *
  * @param datacenter as written, or empty
+ * @param token with which it reads; empty for the anonymous policy
  */
-public record WatchSpec(WatchTarget target, Handler handler, String datacenter) {
+public record WatchSpec(WatchTarget target, Handler handler, String datacenter, String token) {
     private static final int HASH_BYTES = 8;
 
     public sealed interface Handler {

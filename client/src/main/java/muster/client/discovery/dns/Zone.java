@@ -74,8 +74,10 @@ public final class Zone {
 
     private final String datacenter;
     private final Line servers;
+    private final String token;
 
-    public Zone(String datacenter, Line servers) {
+    public Zone(String datacenter, Line servers, String token) {
+        this.token = token;
         this.datacenter = datacenter;
         this.servers = servers;
     }
@@ -154,8 +156,9 @@ public final class Zone {
         if (!asked.datacenter().isEmpty() && !asked.datacenter().equalsIgnoreCase(datacenter)) {
             return Finding.of(Rcode.NXDOMAIN);
         }
-        List<Location> found = new ArrayList<>(
-                servers.call(AgentRpc.RESOLVE, asked.lookup(), LOOKUP_TIMEOUT).locations());
+        List<Location> found =
+                new ArrayList<>(servers.call(AgentRpc.RESOLVE, asked.lookup().with(token), LOOKUP_TIMEOUT)
+                        .locations());
         if (found.isEmpty()) {
             return Finding.of(Rcode.NXDOMAIN);
         }

@@ -92,7 +92,7 @@ final class WatchRunner {
     synchronized Optional<AwaitResults.Interest> interest() {
         return progress == null
                 ? Optional.empty()
-                : Optional.of(new AwaitResults.Interest(hash, spec.target(), seenIndex, seenFingerprint));
+                : Optional.of(new AwaitResults.Interest(hash, spec.target(), seenIndex, seenFingerprint, spec.token()));
     }
 
     synchronized void offer(AwaitResults.Result result) {

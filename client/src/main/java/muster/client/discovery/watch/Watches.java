@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,7 @@ public final class Watches {
     private final Agenda agenda;
     private final Handlers handlers;
     private final Runnable undeclared;
+    private Set<String> denied = Set.of();
     private final SortedMap<String, WatchRunner> runners = new TreeMap<>();
 
     /** Removed watches whose handlers still run. One that comes back waits for that run. */
@@ -87,6 +89,12 @@ public final class Watches {
     }
 
     public synchronized void offer(AwaitResults.Answer answer) {
+        answer.denied().stream()
+                .filter(hash -> !denied.contains(hash) && runners.containsKey(hash))
+                .forEach(hash -> LOG.warn(
+                        "The watch of {} gets no results: its token may not read that",
+                        requireNonNull(runners.get(hash)).declared().target()));
+        denied = Set.copyOf(answer.denied());
         for (AwaitResults.Result result : answer.results()) {
             WatchRunner runner = runners.get(result.hash());
             if (runner != null) {

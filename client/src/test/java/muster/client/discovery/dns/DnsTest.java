@@ -31,16 +31,19 @@ class DnsTest {
 
     private final Map<Resolve, List<Location>> catalog = new ConcurrentHashMap<>();
     private volatile boolean down;
-    private final Zone zone = new Zone("dc1", new Line() {
-        @Override
-        public <Q extends Record, A extends Record> A call(Rpc<Q, A> rpc, Q request, Duration timeout)
-                throws IOException {
-            if (down) {
-                throw new IOException("no server");
-            }
-            return rpc.answer().cast(new Resolve.Answer(catalog.getOrDefault((Resolve) request, List.of())));
-        }
-    });
+    private final Zone zone = new Zone(
+            "dc1",
+            new Line() {
+                @Override
+                public <Q extends Record, A extends Record> A call(Rpc<Q, A> rpc, Q request, Duration timeout)
+                        throws IOException {
+                    if (down) {
+                        throw new IOException("no server");
+                    }
+                    return rpc.answer().cast(new Resolve.Answer(catalog.getOrDefault((Resolve) request, List.of())));
+                }
+            },
+            "");
 
     private static Location at(String address, int port) {
         return new Location("n1", "10.0.0.1", address, port, 3, TreePMap.singleton("rack", "r1"));
