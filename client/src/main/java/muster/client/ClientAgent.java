@@ -23,9 +23,7 @@ import muster.client.api.NodeApi;
 import muster.client.discovery.LocalClient;
 import muster.client.discovery.LocalJobService;
 import muster.client.discovery.run.ThreadedAgenda;
-import muster.client.driver.Driver;
 import muster.client.driver.Drivers;
-import muster.client.driver.rawexec.RawExecDriver;
 import muster.client.logs.LogCollector;
 import muster.client.node.Fingerprint;
 import muster.client.node.HostStats;
@@ -33,7 +31,6 @@ import muster.client.node.NodeDescription;
 import muster.client.os.ExitWatcher;
 import muster.client.os.Folders;
 import muster.client.os.Parts;
-import muster.client.os.Sweeper;
 import muster.client.servers.Contact;
 import muster.client.servers.Line;
 import muster.client.servers.ServerList;
@@ -43,7 +40,6 @@ import muster.client.state.StateFolder;
 import muster.client.task.Host;
 import muster.client.task.Loop;
 import muster.client.task.hook.AllocationHook;
-import muster.client.task.hook.Hooks;
 import muster.client.task.hook.TaskHook;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
@@ -115,16 +111,18 @@ public final class ClientAgent implements AutoCloseable {
                 : parts.own(new AgentHttp(bind, "ports.http", settings.tls().http()));
 
         ExitWatcher exits = parts.own(new ExitWatcher());
-        Driver rawExec = new RawExecDriver(settings.rawExecEnabled(), exits, parts.own(new Sweeper()));
-        Drivers drivers = new Drivers(List.of(rawExec), settings::allowsDriver);
+        Runtimes runtimes = new Runtimes(settings, exits, parts);
+        Drivers drivers = runtimes.drivers();
         uplink = new Uplink(servers, credentials);
         ThreadedAgenda agenda = parts.own(new ThreadedAgenda());
         // A list of its own, so that trouble here never moves the heartbeats.
         Line line = parts.own(new SharedLine(servers.mirror(), credentials));
         gate = new Gate(line, agenda, () -> settings.aclEnabled() || uplink.aclEnabled());
-        NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings, drivers.health());
+        NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings);
         node = new NodeDescription(
                 fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
+        node.describe(drivers.health(), drivers.attributes());
+        drivers.watch(() -> node.describe(drivers.health(), drivers.attributes()));
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
         List<AllocationHook.Factory> allocationHooks = List.of();
@@ -133,7 +131,7 @@ public final class ClientAgent implements AutoCloseable {
                 loop,
                 agenda,
                 drivers,
-                new Hooks(allocationHooks, taskHooks),
+                runtimes.around(allocationHooks, taskHooks),
                 logs,
                 node,
                 settings.region(),

@@ -31,7 +31,7 @@ public record ClientSettings(
         Path allocDir,
         List<String> servers,
         SortedMap<String, String> options,
-        boolean rawExecEnabled,
+        RuntimeSettings runtime,
         Duration maxKillTimeout,
         boolean disableRemoteExec,
         Capacity capacity,
@@ -44,7 +44,8 @@ public record ClientSettings(
         boolean aclEnabled,
         boolean publishAllocationMetrics) {
 
-    public static final List<String> OPTIONS = List.of("driver.allowlist", "driver.denylist", "env.denylist");
+    public static final List<String> OPTIONS =
+            List.of("driver.allowlist", "driver.denylist", "env.denylist", "user.denylist", "user.checked_drivers");
 
     /** What the node offers in place of what it measures. Zero means to measure. */
     public record Capacity(int cpuMhz, int memoryMb, int diskMb) {

@@ -62,6 +62,16 @@ abstract class NodeFixture {
 
     static ClientSettings settings(
             Path home, List<String> servers, ClientSettings.Gc gc, SortedMap<String, String> meta) {
+        return settings(home, servers, gc, meta, "raw_exec", SampleRuntimes.usual());
+    }
+
+    static ClientSettings settings(
+            Path home,
+            List<String> servers,
+            ClientSettings.Gc gc,
+            SortedMap<String, String> meta,
+            String drivers,
+            RuntimeSettings runtime) {
         return new ClientSettings(
                 "worker",
                 "0.1.0",
@@ -73,8 +83,8 @@ abstract class NodeFixture {
                 home.resolve("client"),
                 home.resolve("alloc"),
                 servers,
-                TreePMap.empty(),
-                true,
+                TreePMap.singleton("driver.allowlist", drivers),
+                runtime,
                 Duration.ofSeconds(30),
                 false,
                 new ClientSettings.Capacity(4000, 1000, 10_000),

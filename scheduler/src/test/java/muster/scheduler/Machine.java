@@ -71,6 +71,7 @@ final class Machine {
                 sample.total(),
                 reserved,
                 sample.cpuCores(),
-                network);
+                network,
+                TreePMap.empty());
     }
 }

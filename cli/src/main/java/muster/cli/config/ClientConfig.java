@@ -29,10 +29,7 @@ public final class ClientConfig {
                 config.get(Keys.ALLOC_DIR).orElse(dataDir.resolve("alloc")),
                 config.servers().stream().map(Endpoint::toString).toList(),
                 config.get(Keys.OPTIONS),
-                config.get(Keys.RAW_EXEC)
-                        || config.get(Keys.OPTIONS)
-                                .getOrDefault(RAW_EXEC_OPTION, "")
-                                .matches("1|true"),
+                RuntimeConfig.settings(config),
                 config.get(Keys.MAX_KILL_TIMEOUT),
                 config.get(Keys.DISABLE_REMOTE_EXEC),
                 new ClientSettings.Capacity(

@@ -29,10 +29,6 @@ final class ForeignKeys {
         add(needless, "telemetry.", "collection_interval prometheus_metrics publish_node_metrics");
 
         add(needless, "tls.", "tls_prefer_server_cipher_suites");
-        add(
-                refused("Muster cannot enforce this restriction yet, and will not run tasks without it"),
-                "plugin.raw_exec.config.",
-                "denied_host_uids denied_host_gids denied_envvars");
 
         add(needless, "acl.", "token_ttl policy_ttl role_ttl");
         add(ignored("a port takes either TLS or plain connections, never both"), "tls.", "rpc_upgrade_mode");
@@ -61,10 +57,10 @@ final class ForeignKeys {
                 start_timeout""");
         add(unsupported, "client.", """
                 alloc_mounts_dir artifact bind_wildcard_default_host_network bridge_network_hairpin_mode
-                bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6 cgroup_parent chroot_env
+                bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6
                 client_max_port client_min_port cni_config_dir cni_path common_plugin_dir cpu_disable_dmidecode
                 disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
-                gc_volumes_on_node_gc host_network host_volume host_volume_plugin_dir host_volumes_dir network_speed
+                gc_volumes_on_node_gc host_network host_volume_plugin_dir host_volumes_dir network_speed
                 no_host_uuid node_max_allocs nomad_service_discovery preferred_address_family reservable_cores
                 reserved.cores server_join.retry_max server_join.start_join template users""");
         add(unsupported, "limits.", """
@@ -79,6 +75,8 @@ final class ForeignKeys {
                 in_memory_collection_interval in_memory_retention_period include_alloc_metadata_in_metrics
                 prefix_filter statsd_address statsite_address use_node_name""");
         add(unsupported, "plugin.raw_exec.", "args config.no_cgroups");
+        add(unsupported, "plugin.", "exec.args exec.config.no_pivot_root java.args");
+        add(refused("Muster reaches a container engine only through a local socket"), "plugin.docker.config.", "tls");
     }
 
     private ForeignKeys() {}
@@ -88,8 +86,8 @@ final class ForeignKeys {
     }
 
     static Optional<Treatment> treatment(String path) {
-        if (path.matches("plugin\\.[^.]+") && !path.equals("plugin.raw_exec")) {
-            return Optional.of(ignored("raw_exec is the only driver so far"));
+        if (path.matches("plugin\\.[^.]+") && !path.matches("plugin\\.(raw_exec|exec|java)")) {
+            return Optional.of(ignored("Muster has no such driver"));
         }
         return Optional.ofNullable(BY_PATH.get(path));
     }

@@ -200,6 +200,7 @@ public final class Keys {
     private Keys() {}
 
     static SortedMap<String, Key<?>> byPath() {
+        RuntimeKeys.register();
         return Collections.unmodifiableSortedMap(BY_PATH);
     }
 
@@ -245,11 +246,11 @@ public final class Keys {
         return known(new Key<>(path, Readers.each(decoder), List.of(), Key.Merge.BLOCKS));
     }
 
-    private static Key<Boolean> flag(String path) {
+    static Key<Boolean> flag(String path) {
         return key(path, Value::asBool, false);
     }
 
-    private static Key<Duration> span(String path, Duration fallback) {
+    static Key<Duration> span(String path, Duration fallback) {
         return key(path, Readers::span, fallback);
     }
 
@@ -257,19 +258,19 @@ public final class Keys {
         return known(new Key<>(path, Readers::endpoints, List.of(), Key.Merge.APPEND));
     }
 
-    private static Key<SortedMap<String, String>> texts(String path) {
+    static Key<SortedMap<String, String>> texts(String path) {
         return known(new Key<>(path, Readers::texts, Collections.emptySortedMap(), Key.Merge.BY_NAME));
     }
 
-    private static <T> Key<Optional<T>> optional(String path, Function<Value, T> reader) {
+    static <T> Key<Optional<T>> optional(String path, Function<Value, T> reader) {
         return key(path, reader.andThen(Optional::of), Optional.empty());
     }
 
-    private static <T> Key<T> key(String path, Function<Value, T> reader, T fallback) {
+    static <T> Key<T> key(String path, Function<Value, T> reader, T fallback) {
         return known(new Key<>(path, reader, fallback, Key.Merge.REPLACE));
     }
 
-    private static <T> Key<T> known(Key<T> key) {
+    static <T> Key<T> known(Key<T> key) {
         BY_PATH.put(key.path(), key);
         return key;
     }

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigReaderTest {
     private static final String HCL = """
@@ -90,24 +89,18 @@ class ConfigReaderTest {
         assertThatThrownBy(() -> read(text)).hasMessageContainingAll("file1:1:", explanation);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"plugin \"raw_exec\" { config { denied_host_uids = \"0\" } }"})
-    void aProtectionThatMusterLacksIsRefusedEvenIfALaterFileIsSilent(String text) {
-        assertThatThrownBy(() -> read(text, "acl { enabled = false }")).hasMessageContaining("Refusing");
-    }
-
     @Test
     void aKeyWithoutEffectDrawsOneWarningAndANeedlessOneNone() {
         String text = """
                 vault { enabled = true }
-                plugin "docker" { config { anything = 1 } }
+                plugin "qemu" { config { anything = 1 } }
                 acl { enabled = false }
                 server { server_join { retry_join = ["a"] } }
                 """;
 
         assertThat(read(text, text).warnings())
                 .containsExactly(
-                        "file1:2:1: \"plugin.docker\" has no effect: raw_exec is the only driver so far",
+                        "file1:2:1: \"plugin.qemu\" has no effect: Muster has no such driver",
                         "file1:1:1: \"vault\" has no effect: Muster does not support it");
     }
 

@@ -22,7 +22,6 @@ import muster.client.os.DiskUsage;
 import muster.client.os.Signal;
 import muster.client.os.SystemFiles;
 import muster.protocol.node.Capacity;
-import muster.protocol.node.DriverInfo;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.node.NodeNetwork;
 import org.pcollections.TreePMap;
@@ -36,8 +35,7 @@ public final class Fingerprint {
 
     private Fingerprint() {}
 
-    public static NodeInfo take(String id, ClientSettings settings, SortedMap<String, DriverInfo> drivers)
-            throws IOException {
+    public static NodeInfo take(String id, ClientSettings settings) throws IOException {
         SortedMap<String, String> attributes = new TreeMap<>();
         int cores = Runtime.getRuntime().availableProcessors();
         Capacity total = measure(settings, cores, attributes);
@@ -56,11 +54,6 @@ public final class Fingerprint {
         if (settings.tls().policy().http()) {
             attributes.put(NodeInfo.HTTPS_ATTRIBUTE, "true");
         }
-        drivers.forEach((name, driver) -> {
-            if (driver.healthy()) {
-                attributes.put("driver." + name, "1");
-            }
-        });
         return new NodeInfo(
                 id,
                 settings.name(),
@@ -70,11 +63,12 @@ public final class Fingerprint {
                 settings.httpAdvertise(),
                 TreePMap.from(attributes),
                 TreePMap.from(settings.meta()),
-                TreePMap.from(drivers),
+                TreePMap.empty(),
                 total,
                 reserved,
                 cores,
-                network);
+                network,
+                TreePMap.from(settings.runtime().hostVolumes()));
     }
 
     private static Capacity measure(ClientSettings settings, int cores, Map<String, String> attributes)

@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import muster.client.state.StateFile;
+import muster.protocol.node.DriverInfo;
 import muster.protocol.node.NodeInfo;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
@@ -33,6 +34,7 @@ public final class NodeDescription implements Supplier<NodeInfo> {
 
     private final StateFile<Applied> file;
     private final Runnable onChange;
+    private final SortedMap<String, String> machineAttributes;
     private SortedMap<String, String> configured;
     private Applied applied = Applied.NOTHING;
     private volatile NodeInfo info;
@@ -41,6 +43,7 @@ public final class NodeDescription implements Supplier<NodeInfo> {
         this.file = file;
         this.onChange = onChange;
         configured = fingerprint.meta();
+        machineAttributes = fingerprint.attributes();
         info = fingerprint;
         try {
             applied = file.read().orElse(Applied.NOTHING);
@@ -62,6 +65,13 @@ public final class NodeDescription implements Supplier<NodeInfo> {
     public synchronized void configure(SortedMap<String, String> meta) {
         configured = meta;
         refresh();
+    }
+
+    /** Says which drivers work now, and what they add to the machine's attributes. */
+    public synchronized void describe(SortedMap<String, DriverInfo> drivers, SortedMap<String, String> attributes) {
+        info = info.with(NodeInfo::drivers, TreePMap.from(drivers))
+                .with(NodeInfo::attributes, TreePMap.from(machineAttributes).plusAll(attributes));
+        onChange.run();
     }
 
     /** An empty value unsets its key. Nothing changes if any key is refused. */
@@ -100,20 +110,7 @@ public final class NodeDescription implements Supplier<NodeInfo> {
         SortedMap<String, String> meta =
                 TreePMap.from(configured).minusAll(applied.hidden()).plusAll(applied.set());
         if (!meta.equals(old.meta())) {
-            info = new NodeInfo(
-                    old.id(),
-                    old.name(),
-                    old.datacenter(),
-                    old.nodeClass(),
-                    old.nodePool(),
-                    old.httpAddress(),
-                    old.attributes(),
-                    meta,
-                    old.drivers(),
-                    old.total(),
-                    old.reserved(),
-                    old.cpuCores(),
-                    old.network());
+            info = old.with(NodeInfo::meta, meta);
             onChange.run();
         }
     }

@@ -14,7 +14,9 @@ public final class ExitWatcher implements AutoCloseable {
     private static final short POLLIN = 1;
     private static final int WITHOUT_PIDFD_MILLIS = 100;
 
-    private record Watch(ProcessId process, int pidfd, CompletableFuture<ProcessId> ended) {}
+    private static final int SIGNALLED = 128;
+
+    private record Watch(ProcessId process, int pidfd, CompletableFuture<Integer> ended) {}
 
     private final int wakeUp = Libc.eventfd(0, Libc.O_CLOEXEC);
     private final List<Watch> added = new ArrayList<>();
@@ -25,8 +27,13 @@ public final class ExitWatcher implements AutoCloseable {
     }
 
     /** Completes once the process is gone. Dependent actions run on the watcher's thread and must be brief. */
-    public synchronized CompletableFuture<ProcessId> watch(ProcessId process) {
-        CompletableFuture<ProcessId> ended = new CompletableFuture<>();
+    public CompletableFuture<ProcessId> watch(ProcessId process) {
+        return watchChild(process).thenApply(code -> process);
+    }
+
+    /** Likewise, with its exit code or 128 plus the signal that ended it; -1 if it was no child of the agent. */
+    public synchronized CompletableFuture<Integer> watchChild(ProcessId process) {
+        CompletableFuture<Integer> ended = new CompletableFuture<>();
         if (closed) {
             return ended;
         }
@@ -91,13 +98,14 @@ public final class ExitWatcher implements AutoCloseable {
 
     private static void finish(Watch watch) {
         ProcessId process = watch.process();
-        if (ProcessStat.of(process.pid())
-                .filter(stat -> stat.id().equals(process))
-                .isPresent()) {
-            Libc.waitpid(process.pid(), new int[1], Libc.WNOHANG);
-        }
+        int[] status = new int[1];
+        boolean reaped = ProcessStat.of(process.pid())
+                        .filter(stat -> stat.id().equals(process))
+                        .isPresent()
+                && Libc.waitpid(process.pid(), status, Libc.WNOHANG) > 0;
         release(watch);
-        watch.ended().complete(process);
+        int signal = status[0] & 0x7f;
+        watch.ended().complete(!reaped ? -1 : signal != 0 ? SIGNALLED + signal : (status[0] >> 8) & 0xff);
     }
 
     private static void release(Watch watch) {

@@ -13,6 +13,14 @@ final class Libc {
     static final int O_WRONLY = 1;
     static final int O_RDWR = 2;
     static final int O_CLOEXEC = 0x80000;
+    static final int O_NOCTTY = 0x100;
+    static final int O_NONBLOCK = 0x800;
+    static final int O_NOFOLLOW = Platform.isARM() || Platform.isPPC() ? 0x8000 : 0x20000;
+    static final int O_PATH = 0x200000;
+    static final int ENOENT = 2;
+    static final int EAGAIN = 11;
+    static final int EINVAL = 22;
+    static final long SYS_MOUNT_SETATTR = 442;
     static final int WNOHANG = 1;
     static final int EEXIST = 17;
     static final long SYS_PIDFD_OPEN = 434;
@@ -67,6 +75,38 @@ final class Libc {
 
     static native int statvfs(byte[] path, long[] result);
 
+    static native long read(int descriptor, byte[] into, long count);
+
+    static native long write(int descriptor, byte[] bytes, long count);
+
+    static native int pipe2(int[] ends, int flags);
+
+    static native int fcntl(int descriptor, int command, long argument);
+
+    static native int ioctl(int descriptor, long request, short[] argument);
+
+    static native int posix_openpt(int flags);
+
+    static native int unlockpt(int descriptor);
+
+    static native int ptsname_r(int descriptor, byte[] name, long size);
+
+    static native int unshare(int flags);
+
+    static native int setns(int descriptor, int kind);
+
+    static native int sethostname(byte[] name, long length);
+
+    static native int mount(byte[] source, byte[] target, byte[] type, long flags, byte[] options);
+
+    static native int umount2(byte[] target, int flags);
+
+    static native long syscall(long number, long first, byte[] path, long flags, long[] structure, long size);
+
+    static native int getgrouplist(byte[] user, int group, int[] groups, int[] count);
+
+    static native int getegid();
+
     static native int geteuid();
 
     static native @Nullable Pointer getpwnam(byte[] name);
@@ -76,6 +116,14 @@ final class Libc {
     /** A C string. The platform's charset is not used, since it is ASCII under the C locale. */
     static byte[] text(Object value) {
         return (value + "\0").getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Passes on the result of the call just made, unless it tells of a failure. */
+    static int check(int result, String what) throws IOException {
+        if (result < 0) {
+            throw failure(what, Native.getLastError());
+        }
+        return result;
     }
 
     static IOException failure(String what, int errno) {

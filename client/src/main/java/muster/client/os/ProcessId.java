@@ -34,4 +34,11 @@ public record ProcessId(String boot, int pid, long startTicks) {
     public boolean send(Signal signal) {
         return isAlive() && Libc.kill(pid, signal.number()) == 0;
     }
+
+    /** For the leader of a process group. */
+    public void sendToGroup(Signal signal) {
+        if (isAlive()) {
+            Libc.kill(-pid, signal.number());
+        }
+    }
 }

@@ -27,14 +27,25 @@ public final class Spawn {
     private static final Path NOWHERE = Path.of("/dev/null");
     private static final @Nullable Function CLOSE_FROM = findCloseFrom();
 
+    /** The files that a process gets as its standard streams. A terminal becomes its controlling one. */
+    public record Streams(Path stdin, Path stdout, Path stderr, boolean terminal) {
+        public static Streams terminal(Path device) {
+            return new Streams(device, device, device, true);
+        }
+    }
+
     private Spawn() {}
 
     public static ProcessId detached(List<String> argv, List<String> environment) throws IOException {
         return detached(argv, environment, NOWHERE);
     }
 
-    /** The caller must hand the process to an {@link ExitWatcher}, which reaps it. */
     public static ProcessId detached(List<String> argv, List<String> environment, Path stdin) throws IOException {
+        return detached(argv, environment, new Streams(stdin, NOWHERE, NOWHERE, false));
+    }
+
+    /** The caller must hand the process to an {@link ExitWatcher}, which reaps it. */
+    public static ProcessId detached(List<String> argv, List<String> environment, Streams streams) throws IOException {
         if (Stream.concat(argv.stream(), environment.stream()).anyMatch(text -> text.indexOf(0) >= 0)) {
             throw new IOException("arguments and environment variables cannot contain a NUL character");
         }
@@ -43,7 +54,7 @@ public final class Spawn {
                 Memory attributes = new Memory(OPAQUE_BYTES);
                 StringArray arguments = strings(argv);
                 StringArray variables = strings(environment)) {
-            describeFiles(actions, stdin);
+            describeFiles(actions, streams);
             describeAttributes(attributes);
             int errno = Libc.posix_spawn(pid, Libc.text(argv.get(0)), actions, attributes, arguments, variables);
             Libc.posix_spawn_file_actions_destroy(actions);
@@ -62,11 +73,13 @@ public final class Spawn {
         return new StringArray(values.toArray(String[]::new), "UTF-8");
     }
 
-    private static void describeFiles(Pointer actions, Path stdin) throws IOException {
+    private static void describeFiles(Pointer actions, Streams streams) throws IOException {
         Libc.posix_spawn_file_actions_init(actions);
-        Libc.posix_spawn_file_actions_addopen(actions, 0, Libc.text(stdin), Libc.O_RDONLY, 0);
-        Libc.posix_spawn_file_actions_addopen(actions, 1, Libc.text(NOWHERE), Libc.O_WRONLY, 0);
-        Libc.posix_spawn_file_actions_addopen(actions, 2, Libc.text(NOWHERE), Libc.O_WRONLY, 0);
+        int reading = streams.terminal() ? Libc.O_RDWR : Libc.O_RDONLY;
+        int writing = streams.terminal() ? Libc.O_RDWR : Libc.O_WRONLY;
+        Libc.posix_spawn_file_actions_addopen(actions, 0, Libc.text(streams.stdin()), reading, 0);
+        Libc.posix_spawn_file_actions_addopen(actions, 1, Libc.text(streams.stdout()), writing, 0);
+        Libc.posix_spawn_file_actions_addopen(actions, 2, Libc.text(streams.stderr()), writing, 0);
         if (CLOSE_FROM != null) {
             CLOSE_FROM.invokeInt(new Object[] {actions, 3});
             return;

@@ -22,10 +22,13 @@ record TaskScript(List<String> command, Path folder, SortedMap<String, String> e
 
     @Override
     public Verdict run(Attempt attempt, int outputLimit) throws IOException {
-        Invocation invocation = Invocation.of(command, environment, user.isEmpty() ? null : UnixUser.named(user));
-        ProcessBuilder builder = Script.of(invocation.argv()).directory(folder.toFile());
+        Invocation invocation =
+                Invocation.through(Invocation.envAs(user.isEmpty() ? null : UnixUser.named(user)), environment);
+        ProcessBuilder builder = Script.of(invocation.argv(command)).directory(folder.toFile());
         builder.environment().clear();
-        builder.environment().putAll(invocation.carried());
+        invocation.carried().stream()
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> builder.environment().put(pair[0], pair[1]));
         return Probe.Program.judge(builder, attempt, outputLimit);
     }
 }

@@ -21,6 +21,7 @@ import muster.client.driver.Isolation;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
+import muster.client.driver.TaskNetwork;
 import muster.client.logs.TaskLogs;
 import muster.client.os.Folders;
 import muster.client.os.Signal;
@@ -166,25 +167,39 @@ final class TaskSite {
 
     /** Starts a run of a task that is prepared. */
     CompletableFuture<TaskHandle> start(int run) {
-        return inLane(() -> {
-            TaskSpec task = spec();
-            TaskEnvironment environment = environment(false);
-            TaskLogs opened = openLogs(task);
-            Folders.delete(run(run - 1).folder());
-            Launch launch = new Launch(
-                    run(run),
-                    environment.interpolate(task.config()),
-                    environment.variables(),
-                    user,
-                    folder.task(name),
-                    opened.stdout(),
-                    opened.stderr());
-            launch = allocation.adjust(task, launch);
-            for (TaskHook hook : openHooks()) {
-                launch = hook.adjust(launch);
-            }
-            return host.drivers().usable(task.driver()).start(launch);
-        });
+        return DONE.thenComposeAsync(
+                ready -> {
+                    try {
+                        return host.drivers().usable(spec().driver()).start(describe(run));
+                    } catch (IOException e) {
+                        return CompletableFuture.failedFuture(e);
+                    }
+                },
+                lane);
+    }
+
+    private Launch describe(int run) throws IOException {
+        TaskSpec task = spec();
+        TaskEnvironment environment = environment(false);
+        TaskLogs opened = openLogs(task);
+        Folders.delete(run(run - 1).folder());
+        Launch launch = new Launch(
+                run(run),
+                new Launch.Subject(host.node().get(), work.allocation(), work.job(), task),
+                environment.interpolate(task.config()),
+                environment.variables(),
+                user,
+                folder.task(name),
+                folder.shared(),
+                opened.stdout(),
+                opened.stderr(),
+                List.of(),
+                TaskNetwork.HOST);
+        launch = allocation.adjust(task, launch);
+        for (TaskHook hook : openHooks()) {
+            launch = hook.adjust(launch);
+        }
+        return launch;
     }
 
     /** Finds the run that an earlier agent launched, and resumes collecting its logs. */
@@ -270,17 +285,8 @@ final class TaskSite {
         return Run.in(allocation.runs(), work.allocation().id(), name + "." + number);
     }
 
-    /** An image has accounts of its own, which only its driver knows. */
     private @Nullable UnixUser findUser() throws IOException {
-        String account = spec().user();
-        if (account.isEmpty() || isolation() == Isolation.IMAGE) {
-            return null;
-        }
-        UnixUser found = UnixUser.named(account);
-        if (!found.isAgent() && !UnixUser.agentIsRoot()) {
-            throw new IOException("user = \"" + account + "\" needs a client that runs as root");
-        }
-        return found;
+        return host.drivers().named(spec().driver()).account(spec().user());
     }
 
     private TaskLogs openLogs(TaskSpec task) throws IOException {

@@ -134,9 +134,10 @@ class JobFileTest {
     @Test
     void blocksLabelsAndMapsInADriversConfigBecomeListsOfMaps() {
         JobSpec job = read(job(
-                        "",
-                        "",
-                        "config {; labels = { a = 1 }; mount \"m\" { a = 1 }; list = [{ a = 1 }]; none = null;}"))
+                                "",
+                                "",
+                                "config {; labels = { a = 1 }; mount \"m\" { a = 1 }; list = [{ a = 1 }]; none = null;}")
+                        .replace("docker", "other"))
                 .accepted();
         ConfigValue one = listOfMap("a", new ConfigValue.Whole(1));
 

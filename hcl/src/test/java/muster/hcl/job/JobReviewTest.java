@@ -1,5 +1,6 @@
 package muster.hcl.job;
 
+import static java.util.Objects.requireNonNullElse;
 import static muster.hcl.job.JobTexts.job;
 import static muster.hcl.job.JobTexts.read;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +66,12 @@ class JobReviewTest {
             | task "r" { driver = "raw_exec" } | | raw_exec needs a command
             | task "r" {;driver = "raw_exec";config {;command = "x";arg = [];};} | | config.arg: raw_exec has no setting "arg"; did you mean "args"?
             | task "r" {;driver = "raw_exec";config {;command = "x";args = "y";};} | | config.args: must be a list of strings
+            | | config {;image = "x";port = [];} | config.port: docker has no setting "port"; did you mean "ports"?
+            | | config {;image = "x";mount { source = "a" };} | config.mount: a mount needs a target
+            | | config {;image = "x";privileged = "yes";} | config.privileged: must be true or false
+            | | config {;image = "x";image_pull_timeout = 5;} | must be a duration
+            | volume "v" { type = "host" } | | needs a source
+            | | volume_mount {;volume = "v";destination = "/v";} | the group has no volume "v"
             multiregion {} | | | Muster does not support multiregion jobs
             vault {} | | | task["main"].vault: Muster does not support Vault
             | volume "v" { type = "csi" } | | Muster does not support CSI volumes
@@ -99,9 +106,10 @@ class JobReviewTest {
             all_at_once = true | | | all_at_once
             | count = 2;update { max_parallel = 3 } | | max_parallel: exceeds the count of 2
             | update { stagger = "1s" } | | stagger: has no effect
-            | ephemeral_disk { migrate = true } | | migrate: does not carry files over
+            | ephemeral_disk { migrate = true } | | migrate: works only as sticky does
+            | task "q" { driver = "qemu" } | | no node can run "qemu"
+            | task "e" { driver = "exec" } | | exec needs a command, so the task will fail
             | network { mbits = 10 } | | mbits: has no effect
-            | | action "a" {} | action: has no effect
             | | lifecycle { hook = "prestart" } | no main task
             """)
     void acceptsWithAWarningWhatWillNotWorkAsWritten(String inJob, String inGroup, String inTask, String message) {
@@ -147,6 +155,8 @@ class JobReviewTest {
     }
 
     private static Findings findings(String inJob, String inGroup, String inTask) {
-        return JobReview.of(read(job(inJob, inGroup, inTask)).draft()).findings();
+        String given = requireNonNullElse(inTask, "");
+        String task = given.startsWith("config") ? given : given + ";config { image = \"web\" }";
+        return JobReview.of(read(job(inJob, inGroup, task)).draft()).findings();
     }
 }

@@ -1,6 +1,7 @@
 package muster.protocol.node;
 
 import java.util.SortedMap;
+import muster.protocol.spec.field.Copyable;
 
 /**
  * What a client says of its machine.
@@ -21,7 +22,9 @@ public record NodeInfo(
         Capacity total,
         Capacity reserved,
         int cpuCores,
-        NodeNetwork network) {
+        NodeNetwork network,
+        SortedMap<String, HostVolume> hostVolumes)
+        implements Copyable<NodeInfo> {
 
     /** Present on a node whose own API takes only TLS. */
     public static final String HTTPS_ATTRIBUTE = "muster.https";

@@ -41,7 +41,8 @@ public final class SampleNodes {
                 new Capacity(cpuMhz, memoryMb, 100_000),
                 Capacity.NONE,
                 4,
-                new NodeNetwork("lo", "127.0.0.1", 20_000, 32_000, List.of()));
+                new NodeNetwork("lo", "127.0.0.1", 20_000, 32_000, List.of()),
+                TreePMap.empty());
     }
 
     /** An allocation of the version's first group that claims 100 MHz and 256 MB. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import muster.protocol.node.DriverInfo;
+import muster.protocol.node.HostVolume;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.settings.NodePool;
 import muster.protocol.spec.GroupSpec;
@@ -12,6 +13,7 @@ import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.Constraint;
+import muster.protocol.spec.placement.VolumeRequest;
 import muster.protocol.text.Glob;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ public final class NodeFilter {
         addConstraints(job.constraints(), job.region());
         rules.add(new Rule(node -> hasDrivers(node, group), MISSING_DRIVERS));
         addConstraints(constraintsOf(group), job.region());
+        for (VolumeRequest volume : group.volumes().values()) {
+            rules.add(new Rule(node -> offers(node, volume), "missing compatible host volumes"));
+        }
         addWhatNoNodeOffers(group);
     }
 
@@ -98,9 +103,6 @@ public final class NodeFilter {
     }
 
     private void addWhatNoNodeOffers(GroupSpec group) {
-        if (!group.volumes().isEmpty()) {
-            rules.add(new Rule(node -> false, "missing compatible host volumes"));
-        }
         if (group.tasks().stream().anyMatch(task -> !task.resources().devices().isEmpty())) {
             rules.add(new Rule(node -> false, "missing devices"));
         }
@@ -111,6 +113,11 @@ public final class NodeFilter {
                         "missing host network \"%s\" for port \"%s\"".formatted(port.hostNetwork(), port.label())));
             }
         }
+    }
+
+    private static boolean offers(NodeInfo node, VolumeRequest wanted) {
+        HostVolume volume = node.hostVolumes().get(wanted.source());
+        return wanted.type().equals("host") && volume != null && (wanted.readOnly() || !volume.readOnly());
     }
 
     private static boolean hasDrivers(NodeInfo node, GroupSpec group) {

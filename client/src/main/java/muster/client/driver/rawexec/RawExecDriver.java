@@ -9,34 +9,44 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.client.driver.Driver;
 import muster.client.driver.Isolation;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
-import muster.client.os.ExitWatcher;
+import muster.client.driver.process.ProcessPolicy;
+import muster.client.driver.process.Processes;
+import muster.client.os.Invocation;
+import muster.client.os.Namespaces;
 import muster.client.os.ProcessId;
-import muster.client.os.Sweeper;
-import muster.protocol.node.DriverInfo;
+import muster.client.os.UnixUser;
+import muster.protocol.spec.driver.ConfigBlock;
+import muster.protocol.spec.driver.DriverSchemas;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Runs a program of the host as it is, with no isolation and no limit on its resources. */
+/** Runs a program of the host among the host's files and processes. Where there are cgroups, they limit it. */
 public final class RawExecDriver implements Driver {
-    public static final String NAME = "raw_exec";
+    private static final Logger LOG = LoggerFactory.getLogger(RawExecDriver.class);
 
-    private final boolean enabled;
-    private final ExitWatcher exits;
-    private final Sweeper sweeper;
+    /** The denied variables are withheld from every task. A name may hold {@code *}. */
+    public record Settings(boolean enabled, ProcessPolicy policy, List<String> deniedVariables) {}
 
-    public RawExecDriver(boolean enabled, ExitWatcher exits, Sweeper sweeper) {
-        this.enabled = enabled;
-        this.exits = exits;
-        this.sweeper = sweeper;
+    private final Settings settings;
+    private final Processes processes;
+
+    public RawExecDriver(Settings settings, Processes processes) {
+        this.settings = settings;
+        this.processes = processes;
     }
 
     @Override
     public String name() {
-        return NAME;
+        return "raw_exec";
     }
 
     @Override
@@ -45,40 +55,63 @@ public final class RawExecDriver implements Driver {
     }
 
     @Override
-    public DriverInfo probe() {
-        if (!enabled) {
-            return new DriverInfo(false, false, "disabled; set enabled = true in plugin \"raw_exec\" { config { } }");
+    public Finding probe() {
+        if (!settings.enabled()) {
+            return Finding.off("disabled; set enabled = true in plugin \"raw_exec\" { config { } }");
         }
-        return Supervisor.missingTool()
-                .map(problem -> new DriverInfo(true, false, problem))
-                .orElse(new DriverInfo(true, true, "Healthy"));
+        Processes.Support support = processes.support();
+        if (!support.missingTool().isEmpty()) {
+            return Finding.off(support.missingTool());
+        }
+        if (support.cgroups() == null) {
+            LOG.info("Driver raw_exec does not limit memory or CPU: {}", support.whyNoCgroups());
+        }
+        return Finding.healthy(support.attributes());
     }
 
     @Override
-    public TaskHandle start(Launch launch) throws IOException {
-        RawExecConfig config = RawExecConfig.of(launch.config());
-        Path folder = config.workDir().isEmpty() ? launch.taskFolder() : Path.of(config.workDir());
+    public @Nullable UnixUser account(String asked) throws IOException {
+        if (!asked.isEmpty()) {
+            return settings.policy().account(asked);
+        }
+        settings.policy().checkIds(UnixUser.agentUid(), List.of(UnixUser.agentGid()));
+        return null;
+    }
+
+    @Override
+    public CompletableFuture<TaskHandle> start(Launch launch) throws IOException {
+        ConfigBlock config = DriverSchemas.RAW_EXEC.read(launch.config());
+        Path folder = Path.of(config.text("work_dir", launch.taskFolder().toString()));
         if (!Files.isDirectory(folder)) {
             throw new IllegalArgumentException("work_dir " + folder + " is not a folder");
         }
         List<String> command =
-                new ArrayList<>(List.of(locate(config.command(), launch).toString()));
-        command.addAll(config.args());
+                new ArrayList<>(List.of(locate(config.text("command"), launch).toString()));
+        command.addAll(config.texts("args"));
         SortedMap<String, String> environment = new TreeMap<>(launch.environment());
-        environment.keySet().removeIf(config::denies);
-        Supervisor supervisor = new Supervisor(launch.run());
-        ProcessId process = supervisor.start(launch, command, environment, folder, config.oomScoreAdjust());
-        return new SupervisedTask(supervisor, process, true, exits, sweeper);
+        Stream.concat(settings.deniedVariables().stream(), config.texts("denied_envvars").stream())
+                .map(denied -> Pattern.compile(Pattern.quote(denied).replace("*", "\\E.*\\Q")))
+                .forEach(denied -> environment.keySet().removeIf(denied.asMatchPredicate()));
+        Path network = launch.network().namespace();
+        Processes.Plan plan = new Processes.Plan(
+                Invocation.envAs(launch.user()),
+                command,
+                environment,
+                folder,
+                network == null ? List.of() : List.of(Namespaces.Kind.NETWORK),
+                config.number("oom_score_adj"));
+        ProcessId supervisor = network == null
+                ? processes.start(launch, plan)
+                : Namespaces.apart(thread -> {
+                    thread.enter(Namespaces.Kind.NETWORK, network);
+                    return processes.start(launch, plan);
+                });
+        return CompletableFuture.completedFuture(processes.supervise(launch.run(), supervisor));
     }
 
     @Override
     public Optional<TaskHandle> recover(Run run) {
-        Supervisor supervisor = new Supervisor(run);
-        return supervisor.process().map(process -> {
-            boolean alive = process.isAlive()
-                    || supervisor.task().filter(ProcessId::isAlive).isPresent();
-            return new SupervisedTask(supervisor, process, alive, exits, sweeper);
-        });
+        return processes.recover(run);
     }
 
     /** Looks in the task's {@code local} folder, then in its own folder, then on its {@code PATH}. */

@@ -58,7 +58,13 @@ public final class NodeJson {
                 .put("StatusDescription", "")
                 .put("Drain", node.maintenance().drain() != null)
                 .put("SchedulingEligibility", node.maintenance().eligible() ? "eligible" : "ineligible");
-        json.putObject("HostVolumes");
+        ObjectNode volumes = json.putObject("HostVolumes");
+        info.hostVolumes()
+                .forEach((name, volume) -> volumes.putObject(name)
+                        .put("Name", name)
+                        .put("ID", "")
+                        .put("Path", volume.path())
+                        .put("ReadOnly", volume.readOnly()));
         ObjectNode drivers = json.putObject("Drivers");
         info.drivers()
                 .forEach((name, driver) -> drivers.putObject(name)

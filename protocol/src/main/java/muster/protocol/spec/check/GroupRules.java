@@ -38,6 +38,7 @@ final class GroupRules {
         at.block(GroupSpec::ephemeralDisk, disk -> disk.atLeast(EphemeralDisk::sizeMb, 10));
         PolicyRules.policies(at, type);
         networks(at);
+        DriverRules.volumes(at);
         ServiceRules.services(at);
         tasks(at, job);
     }

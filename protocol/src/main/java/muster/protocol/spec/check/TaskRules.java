@@ -58,9 +58,7 @@ final class TaskRules {
                                 + " cannot be set: a name is not empty and holds no \"=\", and neither name nor value a null character");
             }
         });
-        if (task.driver().equals("raw_exec")) {
-            RawExecRules.config(at);
-        }
+        DriverRules.task(at, group);
     }
 
     /** The name becomes a directory beside {@code alloc}, and the start of log files' names. */

@@ -53,10 +53,10 @@ public final class UnheededSettings {
             }
         });
         at.block(GroupSpec::ephemeralDisk, disk -> {
-            if (disk.value().sticky() || disk.value().migrate()) {
+            if (disk.value().migrate()) {
                 disk.warn(
-                        disk.value().migrate() ? EphemeralDisk::migrate : EphemeralDisk::sticky,
-                        "does not carry files over: a replacement starts with empty directories");
+                        EphemeralDisk::migrate,
+                        "works only as sticky does: a replacement on another node starts with empty directories");
             }
         });
         at.each(GroupSpec::networks, UnheededSettings::network);

@@ -23,12 +23,16 @@ public final class UnsupportedFeatures {
     }
 
     private static void group(Place<GroupSpec> at) {
-        at.value()
-                .volumes()
-                .forEach((name, volume) -> at.error(
+        at.value().volumes().forEach((name, volume) -> {
+            if (volume.type().equals("csi")) {
+                at.error(GroupSpec::volumes, lacks("CSI volumes") + ", such as " + Wording.quote(name));
+            } else if (volume.perAlloc() || volume.sticky()) {
+                at.error(
                         GroupSpec::volumes,
-                        lacks(volume.type().equals("csi") ? "CSI volumes" : "host volumes") + ", such as "
-                                + Wording.quote(name)));
+                        name,
+                        lacks("host volumes that are " + (volume.sticky() ? "sticky" : "per_alloc")));
+            }
+        });
         at.each(GroupSpec::networks, UnsupportedFeatures::network);
         at.each(GroupSpec::services, UnsupportedFeatures::service);
         at.each(GroupSpec::tasks, UnsupportedFeatures::task);
@@ -71,7 +75,6 @@ public final class UnsupportedFeatures {
         refuse(at, TaskSpec::csiPlugin, "CSI plugins");
         refuse(at, TaskSpec::templates, "templates");
         refuse(at, TaskSpec::artifacts, "artifacts");
-        refuse(at, TaskSpec::volumeMounts, "volume mounts");
         refuse(at, TaskSpec::identity, "workload identities");
         refuse(at, TaskSpec::identities, "workload identities");
         refuse(at, TaskSpec::schedule, "task schedules");
