@@ -1,8 +1,11 @@
 package muster.actors;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +18,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import muster.actors.custody.KeyKeeper;
+import muster.actors.custody.Steward;
 import muster.actors.gateway.Gateway;
 import muster.actors.leader.Court;
 import muster.actors.leader.LeaderReadings;
@@ -28,10 +33,16 @@ import muster.actors.time.Threads;
 import muster.actors.time.Ticker;
 import muster.actors.view.JournalHistory;
 import muster.actors.view.View;
+import muster.actors.wire.ToServer;
+import muster.persistence.cassandra.Stages;
+import muster.persistence.embedded.Preflight;
 import muster.persistence.history.Archivist;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
+import muster.persistence.keys.Keystore;
+import muster.persistence.keys.MissingKeyException;
 import muster.persistence.log.DamagedJournalException;
+import muster.persistence.log.Snapshot;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.UnavailableException;
 import org.slf4j.Logger;
@@ -46,6 +57,7 @@ public final class Server implements AutoCloseable {
     private static final int QUEUE = 1 << 16;
 
     private static final Duration CONNECT_RETRY = Duration.ofMillis(250);
+    private static final Duration KEY_RETRY = Duration.ofMillis(100);
     private static final Duration ARCHIVE_EVERY = Duration.ofSeconds(10);
     private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(1);
 
@@ -57,6 +69,8 @@ public final class Server implements AutoCloseable {
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Threads.named("clock"));
     private final ScheduledExecutorService archive =
             Executors.newSingleThreadScheduledExecutor(Threads.named("archive"));
+    private final ScheduledExecutorService keyThread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("keys"));
     private final CompletableFuture<Storage> storage = new CompletableFuture<>();
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final AtomicReference<LeaderReadings> leaderReadings = new AtomicReference<>(LeaderReadings.NONE);
@@ -69,8 +83,13 @@ public final class Server implements AutoCloseable {
     private final Membership membership;
     private final ControlPlane controlPlane;
 
-    private Server(ServerSettings settings) {
+    private final Keystore keystore;
+    private final KeyKeeper keys;
+    private final Steward steward;
+
+    private Server(ServerSettings settings, Keystore keystore) {
         this.settings = settings;
+        this.keystore = keystore;
         planners = Threads.pool("scheduler", Math.max(1, settings.workers()), QUEUE);
         gateway = new Gateway(new Gateway.Parts(
                 settings.self(),
@@ -81,9 +100,19 @@ public final class Server implements AutoCloseable {
                 planners,
                 settings.workers() * EVALUATIONS_PER_WORKER,
                 health::problem));
+        keys = new KeyKeeper(new KeyKeeper.Parts(
+                keystore,
+                post,
+                view,
+                gateway.submissions(),
+                () -> gateway.contact().status(settings.self()),
+                ticker,
+                keyThread,
+                settings.keys().longestUse()));
+        steward = new Steward(settings.self(), keys, gateway, view, this::storageNow);
         history = new JournalHistory(view, this::storageNow);
         membership = new Membership(this::newSession, storage, gateway.contact()::silence);
-        controlPlane = new ServerControlPlane(settings, view, gateway, history, planners, leaderReadings::get);
+        controlPlane = new ServerControlPlane(settings, view, gateway, history, steward, planners, leaderReadings::get);
     }
 
     /** Returns at once. The server keeps trying a journal that is out of reach. */
@@ -93,10 +122,11 @@ public final class Server implements AutoCloseable {
 
     static Server start(ServerSettings settings, Supplier<Storage> journal) {
         checkPort(settings);
-        Server server = new Server(settings);
+        Server server = new Server(settings, openKeystore(settings.keys().folder()));
         server.archive.execute(() -> server.load(journal));
         server.membership.start();
         server.every(server.clock, Gateway.TICK, server::tick);
+        server.every(server.keyThread, KeyKeeper.TICK, server.keys::tick);
         server.every(server.archive, ARCHIVE_EVERY, server::tendJournal);
         return server;
     }
@@ -108,6 +138,14 @@ public final class Server implements AutoCloseable {
     /** Completes when this server has read the journal and knows a leader. */
     public CompletionStage<Void> ready() {
         return ready;
+    }
+
+    private static Keystore openKeystore(Path folder) {
+        try {
+            return new Keystore(folder);
+        } catch (IOException e) {
+            throw new ServerStartException("cannot use the keystore %s: %s".formatted(folder, Preflight.reason(e)), e);
+        }
     }
 
     private static void checkPort(ServerSettings settings) {
@@ -131,10 +169,22 @@ public final class Server implements AutoCloseable {
                 view,
                 gateway.submissions(),
                 tenure,
+                steward,
                 ticker,
                 dutyThread,
                 leaderReadings::set);
-        return new ClusterSession(settings.bindHost(), settings.tls().remoting(), court, tenure, post, gateway);
+        return new ClusterSession(
+                settings.bindHost(), settings.tls().remoting(), court, tenure, post, gateway.journal(), this::receive);
+    }
+
+    private void receive(ToServer message) {
+        if (message instanceof ToServer.AskKeys ask) {
+            keys.shareWith(ask.from());
+        } else if (message instanceof ToServer.Keys given) {
+            keys.received(given);
+        } else {
+            gateway.receive(message);
+        }
     }
 
     /** A server joins only once it has read the journal, so that it is never given work it cannot do. */
@@ -144,15 +194,23 @@ public final class Server implements AutoCloseable {
             long began = ticker.millis();
             try {
                 opened = opened != null ? opened : journal.get();
-                JournalReader reader = new JournalReader(opened);
+                Storage keyed = opened.withKeys(keystore);
+                JournalReader reader = new JournalReader(keyed);
+                Snapshot latest = reader.latest(index -> {});
+                // It must be able to write as well as read before it can be made the leader.
+                keyed.checkpoints().activeIn(latest.state());
                 view.open(
-                        reader.latest(index -> {}),
+                        latest,
                         new View.Source(
                                 opened.log(),
+                                keyed.checkpoints(),
                                 () -> CompletableFuture.supplyAsync(() -> reader.latest(index -> {}), archive)));
                 health.reached();
-                storage.complete(opened);
+                storage.complete(opened.withKeys(keys.forHistory()));
                 return;
+            } catch (MissingKeyException e) {
+                health.failed(e, began);
+                awaitKey(requireNonNull(opened));
             } catch (RuntimeException e) {
                 health.failed(e, began);
                 LockSupport.parkNanos(CONNECT_RETRY.toNanos());
@@ -160,6 +218,23 @@ public final class Server implements AutoCloseable {
         }
         if (opened != null) {
             opened.close();
+        }
+    }
+
+    /** Asks the leader's server until the key is here. This server never makes one for a journal that has its own. */
+    private void awaitKey(Storage opened) {
+        while (keystore.isSeeking() && !archive.isShutdown()) {
+            Stages.whenDone(
+                    opened.record().read(),
+                    record -> keys.ask(record.holder().host(), record.holder().port()),
+                    failure -> {});
+            LockSupport.parkNanos(KEY_RETRY.toNanos());
+            health.remind();
+            try {
+                keystore.rescan();
+            } catch (IOException e) {
+                LOG.debug("cannot read the keystore: {}", e.toString());
+            }
         }
     }
 
@@ -215,7 +290,8 @@ public final class Server implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        Stream.of(clock, archive, planners, dutyThread, folder).forEach(ExecutorService::shutdownNow);
+        steward.close();
+        Stream.of(clock, archive, keyThread, planners, dutyThread, folder).forEach(ExecutorService::shutdownNow);
         gateway.submissions().abandonAll();
         history.close();
         if (storage.isDone()) {

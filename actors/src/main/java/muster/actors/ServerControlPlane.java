@@ -15,6 +15,7 @@ import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.History;
+import muster.protocol.control.Operations;
 import muster.protocol.control.Reading;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
@@ -31,6 +32,7 @@ final class ServerControlPlane implements ControlPlane {
     private final View view;
     private final Gateway gateway;
     private final History history;
+    private final Operations operations;
     private final Executor planners;
     private final Supplier<LeaderReadings> leaderReadings;
 
@@ -39,12 +41,14 @@ final class ServerControlPlane implements ControlPlane {
             View view,
             Gateway gateway,
             History history,
+            Operations operations,
             Executor planners,
             Supplier<LeaderReadings> leaderReadings) {
         this.settings = settings;
         this.view = view;
         this.gateway = gateway;
         this.history = history;
+        this.operations = operations;
         this.planners = planners;
         this.leaderReadings = leaderReadings;
     }
@@ -83,6 +87,11 @@ final class ServerControlPlane implements ControlPlane {
     @Override
     public ClusterStatus status() {
         return gateway.contact().status(settings.self());
+    }
+
+    @Override
+    public Operations operations() {
+        return operations;
     }
 
     @Override

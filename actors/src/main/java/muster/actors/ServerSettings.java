@@ -21,7 +21,8 @@ public record ServerSettings(
         GcSettings gc,
         int workers,
         Duration retention,
-        Tls tls) {
+        Tls tls,
+        KeySettings keys) {
 
     public ServerSettings {
         if (retention.compareTo(Archivist.SHORTEST_RETENTION) < 0) {

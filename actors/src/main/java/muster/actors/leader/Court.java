@@ -23,6 +23,7 @@ public record Court(
         View view,
         Submitter submitter,
         Seat seat,
+        Custody custody,
         Ticker ticker,
         Executor dutyThread,
         Consumer<LeaderReadings> readings) {}

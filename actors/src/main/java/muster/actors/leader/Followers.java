@@ -27,7 +27,9 @@ final class Followers {
 
     private static final int WINDOW_BATCHES = 1024;
     private static final long WINDOW_BYTES = 8L << 20;
-    private static final long REMEMBERED_MILLIS = Duration.ofHours(1).toMillis();
+
+    /** Long enough for a restart. Servers hold no vote, so nothing is risked by forgetting one. */
+    private static final long REMEMBERED_MILLIS = Duration.ofSeconds(45).toMillis();
 
     private record Sent(long sequence, int bytes) {}
 
@@ -82,6 +84,10 @@ final class Followers {
             }
         }
         return lost;
+    }
+
+    void forget(String name) {
+        lostByName.remove(name);
     }
 
     List<ServerInfo> late(long now) {

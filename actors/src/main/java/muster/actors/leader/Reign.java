@@ -1,5 +1,6 @@
 package muster.actors.leader;
 
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import muster.actors.broker.Broker;
@@ -8,11 +9,16 @@ import muster.actors.time.Ticker;
 import muster.actors.wire.Post;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
+import muster.persistence.cassandra.Stages;
+import muster.persistence.keys.MissingKeyException;
 import muster.persistence.log.Log;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
+import muster.persistence.plugin.SizedWrite;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.journal.Permit;
+import muster.protocol.journal.SnapshotRestored;
+import muster.protocol.journal.Write;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
@@ -46,6 +52,7 @@ public final class Reign implements Appender.Listener {
     private final Followers followers = new Followers();
     private final Sequencer sequencer;
     private final Appender appender;
+    private final Executor later;
     private final LeaseQueue lease;
     private final Broker broker;
     private final NodeWatch nodes;
@@ -64,8 +71,9 @@ public final class Reign implements Appender.Listener {
         ticker = court.ticker();
         committed = court.view().snapshot();
         awakeAt = ticker.millis();
-        sequencer = new Sequencer(epoch, this::honours);
-        appender = new Appender(log, task -> leaderThread.execute(() -> whileInOffice(task)), ticker, this);
+        sequencer = new Sequencer(epoch, this::honours, court.view().annex());
+        later = task -> leaderThread.execute(() -> whileInOffice(task));
+        appender = new Appender(log, later, ticker, this);
         lease = new LeaseQueue(court.seat());
         broker = new Broker(() -> ++lastSerial);
         nodes = new NodeWatch(court, epoch, () -> ++lastSerial);
@@ -75,8 +83,15 @@ public final class Reign implements Appender.Listener {
     public void begin() {
         if (committed.state().ledger().epoch() > epoch) {
             depose("the journal records a later leader");
-        } else {
-            appender.store(sequencer.elect(committed, court.self().name(), ticker.wall()));
+            return;
+        }
+        try {
+            String firstKey = committed.state().settings().keyring().active().isEmpty()
+                    ? court.custody().makeFirstKey()
+                    : null;
+            appender.store(sequencer.elect(committed, court.self().name(), firstKey, ticker.wall()));
+        } catch (MissingKeyException | UncheckedIOException e) {
+            depose(Stages.messageOf(e));
         }
     }
 
@@ -148,8 +163,12 @@ public final class Reign implements Appender.Listener {
         awakeAt = now;
         if (court.seat().term() != epoch) {
             depose("another server holds the cluster record");
-        } else {
+            return;
+        }
+        try {
             task.run();
+        } catch (MissingKeyException e) {
+            depose(Stages.messageOf(e));
         }
     }
 
@@ -179,6 +198,8 @@ public final class Reign implements Appender.Listener {
         nodes.heard(hello.heard(), now);
         broker.reconcile(hello.from(), hello.working(), now);
         if (isNew) {
+            // Before it hears of a leader, so that it could take over at once.
+            court.custody().shareWith(hello.from());
             announce();
         } else {
             post.toServer(hello.from(), status());
@@ -188,8 +209,7 @@ public final class Reign implements Appender.Listener {
     private void serve(ToLeader message) {
         long now = ticker.millis();
         if (message instanceof ToLeader.Append append) {
-            sequencer.offer(append);
-            sequence();
+            take(append);
         } else if (message instanceof ToLeader.AskIndex ask) {
             ToServer answer =
                     new ToServer.CommitIndex(ask.serial(), committed.position().index());
@@ -198,6 +218,8 @@ public final class Reign implements Appender.Listener {
             } else {
                 lease.whenLeased(now, () -> post.toServer(ask.from(), answer));
             }
+        } else if (message instanceof ToLeader.Forget forget) {
+            followers.forget(forget.server());
         } else if (message instanceof ToLeader.Renewal renewal) {
             duties.renew(renewal.sessionId());
         } else if (message instanceof ToLeader.Testimony testimony) {
@@ -212,6 +234,23 @@ public final class Reign implements Appender.Listener {
                 duties.giveUp(hopeless, nack.problem());
             }
         }
+    }
+
+    private void take(ToLeader.Append append) {
+        Write write = append.write().write();
+        SnapshotRestored restore = SnapshotRestored.in(write);
+        if (restore == null || restore.state() != null) {
+            sequencer.offer(append);
+            sequence();
+            return;
+        }
+        Stages.whenDone(
+                court.custody().load(restore),
+                state -> later.execute(() -> receive(new ToLeader.Append(
+                        append.from(),
+                        new SizedWrite(
+                                restore.holding(write, state), append.write().bytes())))),
+                failure -> LOG.warn("cannot load the snapshot to restore: {}", Stages.messageOf(failure)));
     }
 
     private void sequence() {
@@ -255,7 +294,7 @@ public final class Reign implements Appender.Listener {
             return;
         }
         // The previous leader got one more batch in.
-        committed = committed.followedBy(winner);
+        committed = committed.followedBy(winner, court.view().annex());
         court.view().offer(winner);
         Snapshot viewed = court.view().snapshot();
         if (viewed.position().sequence() > committed.position().sequence()) {
@@ -277,6 +316,11 @@ public final class Reign implements Appender.Listener {
     }
 
     private void follow(ViewUpdate update) {
+        if (update.entries().get(0).event() instanceof SnapshotRestored) {
+            // Whatever was decided on the former state must not land on this one.
+            update.before().jobs().evaluations().keySet().forEach(id -> broker.follow(ClusterState.EMPTY, id));
+            startListening(ticker.millis());
+        }
         for (Row row : update.rows()) {
             if (row.table() == Table.EVALUATION) {
                 broker.follow(update.after(), row.key());

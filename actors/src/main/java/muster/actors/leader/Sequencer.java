@@ -15,8 +15,10 @@ import muster.actors.wire.Rejection;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
 import muster.persistence.cassandra.Stages;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
+import muster.protocol.entity.Event;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.CommandId;
@@ -25,8 +27,12 @@ import muster.protocol.journal.LeaderElected;
 import muster.protocol.journal.Leadership;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Permit;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.journal.Write;
 import muster.protocol.row.Row;
+import muster.protocol.settings.Keyring;
+import muster.protocol.settings.RootKeyChanged;
+import muster.protocol.settings.Settings;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Fold;
 import muster.protocol.view.ViewUpdate;
@@ -55,11 +61,13 @@ public final class Sequencer {
 
     private final long epoch;
     private final Predicate<Permit> permitted;
+    private final Annex annex;
     private final Deque<ToLeader.Append> queue = new ArrayDeque<>();
     private final Set<Long> queuedMarks = new HashSet<>();
     private long queuedBytes;
 
-    public Sequencer(long epoch, Predicate<Permit> permitted) {
+    public Sequencer(long epoch, Predicate<Permit> permitted, Annex annex) {
+        this.annex = annex;
         this.epoch = epoch;
         this.permitted = permitted;
     }
@@ -80,12 +88,21 @@ public final class Sequencer {
         return append.write().bytes() + OVERHEAD_BYTES;
     }
 
-    /** The round that stores nothing but this leader's first entry. */
-    public Round elect(Snapshot base, String server, Instant now) {
+    /** The round that stores this leader's first entry, and the journal's first key if it is given one. */
+    public Round elect(Snapshot base, String server, @Nullable String firstKey, Instant now) {
         Write.Part part =
                 new Write.Part(new CommandId(0, epoch), Origin.of("leader"), List.of(new LeaderElected(epoch, server)));
         Building round = new Building(base, now);
         round.fold(new Write(Leadership.ENTITY, base.state().ledger().markOf(Leadership.ENTITY), epoch, List.of(part)));
+        if (firstKey != null) {
+            Event<?> founded =
+                    new RootKeyChanged(new Keyring.Key(firstKey, Keyring.State.ACTIVE, round.time, round.time, false));
+            round.fold(new Write(
+                    Settings.ENTITY,
+                    base.state().ledger().markOf(Settings.ENTITY),
+                    epoch,
+                    List.of(new Write.Part(part.command(), part.origin(), List.of(founded)))));
+        }
         return round.seal();
     }
 
@@ -95,7 +112,8 @@ public final class Sequencer {
         int bytes = 0;
         while (!queue.isEmpty()
                 && bytes + weightOf(queue.getFirst()) <= BATCH_BYTES
-                && round.entries.size() < BATCH_ENTRIES) {
+                && round.entries.size() < BATCH_ENTRIES
+                && round.hasRoomFor(queue.getFirst().write().write())) {
             ToLeader.Append append = queue.removeFirst();
             Write write = append.write().write();
             queuedMarks.remove(write.mark());
@@ -123,6 +141,12 @@ public final class Sequencer {
             // The log keeps milliseconds, and its time never goes back, whatever this server's clock does.
             Instant rounded = now.truncatedTo(ChronoUnit.MILLIS);
             time = rounded.isAfter(state.time()) ? rounded : state.time();
+        }
+
+        /** A restore has a batch to itself. */
+        boolean hasRoomFor(Write write) {
+            return writes.isEmpty()
+                    || (SnapshotRestored.in(write) == null && SnapshotRestored.in(writes.get(0)) == null);
         }
 
         @Nullable
@@ -172,13 +196,14 @@ public final class Sequencer {
             List<Entry> added = entriesOf(write);
             List<Row> touched = new ArrayList<>();
             state = Fold.apply(state, added, touched::add);
-            writes.add(write);
+            SnapshotRestored restore = SnapshotRestored.in(write);
+            writes.add(restore == null ? write : restore.holding(write, null));
             entries.addAll(added);
             rows.addAll(touched);
         }
 
         private List<Entry> entriesOf(Write write) {
-            return new Batch(state.index() + 1, time, List.of(write)).entries();
+            return new Batch(Batch.indexAfter(state.index(), List.of(write)), time, List.of(write)).entries();
         }
 
         private @Nullable CommandId culpritOf(Write write) {
@@ -197,7 +222,10 @@ public final class Sequencer {
             StoredBatch batch = writes.isEmpty()
                     ? null
                     : StoredBatch.after(
-                            base.position(), epoch, new Batch(base.state().index() + 1, time, writes));
+                            base.position(),
+                            epoch,
+                            new Batch(entries.get(0).index(), time, writes),
+                            annex.activeIn(state));
             return new Round(batch, new ViewUpdate(base.state(), state, entries, rows), replies);
         }
     }

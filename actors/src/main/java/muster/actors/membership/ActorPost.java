@@ -62,6 +62,12 @@ public final class ActorPost implements Post {
         leaderAddress = current == null ? "" : current.resolver().toSerializationFormat(leader);
     }
 
+    /** Where the server at that serf port receives, in whichever actor system it has now. */
+    public static String inboxAt(String host, int port) {
+        return "pekko://muster@%s:%d/system/inbox"
+                .formatted(host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host, port);
+    }
+
     void disconnect() {
         routes = null;
     }

@@ -8,15 +8,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import muster.actors.entity.Shards;
-import muster.actors.gateway.Gateway;
 import muster.actors.leader.Court;
 import muster.actors.leader.LeaderActor;
 import muster.actors.time.Ticker;
 import muster.actors.wire.LeaderMessage;
 import muster.actors.wire.ToServer;
 import muster.persistence.lease.RecordStore;
+import muster.persistence.plugin.JournalBackend;
 import muster.persistence.plugin.JournalSetup;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.tls.Handshake;
@@ -50,17 +51,22 @@ public final class ClusterSession implements LeaderActor.Host {
 
     /** Blocks until the port is bound. The court's seat must be the tenure. */
     public ClusterSession(
-            String bindHost, @Nullable Handshake tls, Court court, Tenure tenure, ActorPost post, Gateway gateway) {
+            String bindHost,
+            @Nullable Handshake tls,
+            Court court,
+            Tenure tenure,
+            ActorPost post,
+            JournalBackend journal,
+            Consumer<ToServer> receiver) {
         this.post = post;
         this.tenure = tenure;
         Behavior<ToServer> inbox = Behaviors.<ToServer>supervise(Behaviors.receiveMessage(message -> {
-                    gateway.receive(message);
+                    receiver.accept(message);
                     return Behaviors.same();
                 }))
                 .onFailure(SupervisorStrategy.resume());
         ActorSystemSetup setup = ActorSystemSetup.create(
-                BootstrapSetup.create(configFor(court.self(), bindHost, tls != null)),
-                new JournalSetup(gateway.journal()));
+                BootstrapSetup.create(configFor(court.self(), bindHost, tls != null)), new JournalSetup(journal));
         system = ActorSystem.create(
                 Behaviors.ignore(),
                 "muster",

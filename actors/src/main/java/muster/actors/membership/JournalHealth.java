@@ -35,9 +35,14 @@ public final class JournalHealth {
     public void failed(RuntimeException failure, long began) {
         Trouble earlier = trouble;
         trouble = new Trouble(earlier == null ? began : earlier.since(), Stages.messageOf(failure));
-        if (problem().isPresent() && reminder.isDue(ticker.millis())) {
-            LOG.warn("{}; still trying", Stages.messageOf(failure));
-        }
+        remind();
+    }
+
+    /** Says what the trouble is, if it lasts and has not been said lately. */
+    public void remind() {
+        problem()
+                .filter(any -> reminder.isDue(ticker.millis()))
+                .ifPresent(problem -> LOG.warn("{}; still trying", problem));
     }
 
     public Optional<String> problem() {

@@ -25,7 +25,7 @@ final class RecentEntries {
     private long bytesInLast;
 
     synchronized void add(ViewUpdate update, int bytes) {
-        if (update.entries().isEmpty()) {
+        if (!update.isConsecutive()) {
             segments.clear();
             return;
         }

@@ -15,6 +15,8 @@ import java.util.function.Supplier;
 import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
 import muster.persistence.cassandra.Stages;
+import muster.persistence.keys.MissingKeyException;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Log;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
@@ -36,7 +38,7 @@ public final class View {
     private static final int MOST_EARLY_BATCHES = 2048;
 
     /** Where the view reads what it was not sent. */
-    public record Source(Log log, Supplier<CompletionStage<Snapshot>> reload) {}
+    public record Source(Log log, Annex annex, Supplier<CompletionStage<Snapshot>> reload) {}
 
     private final Executor folder;
     private final Ticker ticker;
@@ -77,6 +79,11 @@ public final class View {
     /** Only for a view that is open. */
     public Log log() {
         return source.join().log();
+    }
+
+    /** Only for a view that is open. */
+    public Annex annex() {
+        return source.join().annex();
     }
 
     public Snapshot snapshot() {
@@ -156,7 +163,8 @@ public final class View {
             while (!early.isEmpty() && early.firstKey() <= snapshot.position().sequence() + 1) {
                 StoredBatch batch = early.pollFirstEntry().getValue();
                 if (batch.sequence() > snapshot.position().sequence()) {
-                    List<Entry> entries = batch.openAfter(snapshot.position()).entries();
+                    List<Entry> entries =
+                            batch.openAfter(snapshot.position(), annex()).entries();
                     publish(
                             batch.position(),
                             ViewUpdate.of(state(), entries),
@@ -164,6 +172,9 @@ public final class View {
                 }
             }
             return true;
+        } catch (MissingKeyException e) {
+            LOG.debug("the view waits: {}", e.getMessage());
+            return false;
         } catch (RuntimeException e) {
             if (trouble.isDue(ticker.millis())) {
                 LOG.error("this server's view is stuck at index {}", state().index(), e);

@@ -55,4 +55,8 @@ public sealed interface ToLeader extends Wire, LeaderMessage {
     /** A session was renewed. */
     @Variant(900)
     record Renewal(String from, String sessionId) implements ToLeader {}
+
+    /** A server that is lost will not be back. */
+    @Variant(840)
+    record Forget(String from, String server) implements ToLeader {}
 }

@@ -1,6 +1,7 @@
 package muster.actors.wire;
 
 import java.util.List;
+import muster.persistence.keys.RootKey;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ServerInfo;
@@ -55,4 +56,12 @@ public sealed interface ToServer extends Wire {
 
     @Variant(26)
     record Answer(CommandId command, Outcome outcome) implements ToServer {}
+
+    /** Servers tell each other these whether or not they are in the cluster, since a joiner needs the keys to read the journal. */
+    @Variant(841)
+    record AskKeys(String from) implements ToServer {}
+
+    /** All that the named server holds. */
+    @Variant(842)
+    record Keys(String server, List<RootKey> keys) implements ToServer {}
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import muster.actors.wire.Late;
 import muster.actors.wire.Rejection;
 import muster.actors.wire.ToLeader;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.plugin.SizedWrite;
 import muster.protocol.control.MemoryCluster;
@@ -30,7 +31,7 @@ class SequencerTest {
     private static final Permit GRANTED = new Permit(EPOCH, 1);
     private static final Instant NOW = MemoryCluster.START;
 
-    private final Sequencer sequencer = new Sequencer(EPOCH, GRANTED::equals);
+    private final Sequencer sequencer = new Sequencer(EPOCH, GRANTED::equals, Annex.NONE);
     private Snapshot snapshot = Snapshot.EMPTY;
 
     private static Write.Part part(long nonce, String path, Origin origin) {
@@ -53,7 +54,7 @@ class SequencerTest {
         }
         Sequencer.Round round = sequencer.next(snapshot, now);
         if (round.batch() != null) {
-            snapshot = snapshot.followedBy(round.batch());
+            snapshot = snapshot.followedBy(round.batch(), Annex.NONE);
         }
         assertThat(round.update().after()).isEqualTo(snapshot.state());
         return round.replies().stream()

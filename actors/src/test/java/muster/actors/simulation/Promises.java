@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import muster.actors.leader.LeaderReadings;
 import muster.persistence.audit.OfflineJournal;
 import muster.persistence.audit.Verification;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Position;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.allocation.Allocation;
@@ -49,7 +50,7 @@ final class Promises {
         Position position = Position.START;
         ClusterState state = ClusterState.EMPTY;
         for (StoredBatch batch : world.journal.batches.values()) {
-            for (Entry entry : batch.openAfter(position).entries()) {
+            for (Entry entry : batch.openAfter(position, Annex.NONE).entries()) {
                 changes.add(Change.of(state, entry));
                 state = changes.get(changes.size() - 1).after();
             }

@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import muster.actors.gateway.Gateway;
 import muster.actors.leader.Court;
+import muster.actors.leader.Custody;
 import muster.actors.leader.LeaderReadings;
 import muster.actors.leader.Reign;
 import muster.actors.leader.Seat;
@@ -19,6 +21,7 @@ import muster.actors.wire.Post;
 import muster.actors.wire.Submit;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Log;
 import muster.persistence.log.Snapshot;
 import muster.persistence.plugin.SizedWrite;
@@ -26,8 +29,10 @@ import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.EntityId;
 import muster.protocol.journal.CommandId;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.journal.Submission;
 import muster.protocol.journal.Write;
+import muster.protocol.view.ClusterState;
 
 /** One run of a server's process: a real gateway, view, entities and, when it holds the record, a real leader. */
 final class SimulatedServer implements Post, Seat, Executor {
@@ -70,7 +75,9 @@ final class SimulatedServer implements Post, Seat, Executor {
                 this,
                 4,
                 this::journalProblem));
-        view.open(Snapshot.EMPTY, new View.Source(log, () -> CompletableFuture.completedFuture(Snapshot.EMPTY)));
+        view.open(
+                Snapshot.EMPTY,
+                new View.Source(log, Annex.NONE, () -> CompletableFuture.completedFuture(Snapshot.EMPTY)));
         whileAwake(Gateway.TICK.toMillis(), () -> {
             gateway.tick();
             if (reign != null) {
@@ -153,6 +160,7 @@ final class SimulatedServer implements Post, Seat, Executor {
                     view,
                     gateway.submissions(),
                     this,
+                    UNENCRYPTED,
                     world.timeline.ticker,
                     this,
                     latest -> readings = latest);
@@ -268,4 +276,19 @@ final class SimulatedServer implements Post, Seat, Executor {
                         .computeIfAbsent(id, key -> new SimulatedEntity(id, host, world))
                         .receive(received));
     }
+
+    private static final Custody UNENCRYPTED = new Custody() {
+        @Override
+        public String makeFirstKey() {
+            return null;
+        }
+
+        @Override
+        public void shareWith(String address) {}
+
+        @Override
+        public CompletionStage<ClusterState> load(SnapshotRestored restore) {
+            throw new UnsupportedOperationException("the simulation restores no snapshot");
+        }
+    };
 }

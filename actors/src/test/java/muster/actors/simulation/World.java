@@ -14,6 +14,7 @@ import muster.actors.wire.KryoSerializer;
 import muster.actors.wire.Wire;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.history.MemoryJournal;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.UnavailableException;
@@ -67,7 +68,7 @@ final class World {
     ClusterState truth() {
         for (StoredBatch batch :
                 journal.batches.tailMap(truth.position().sequence(), false).values()) {
-            truth = truth.followedBy(batch);
+            truth = truth.followedBy(batch, Annex.NONE);
         }
         return truth.state();
     }

@@ -13,6 +13,7 @@ import muster.persistence.cassandra.Stages;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.MemoryJournal;
 import muster.persistence.history.Scribe;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.journal.Entry;
@@ -36,7 +37,8 @@ class ViewTest {
         view.listen(update -> update.entries().forEach(entry -> seen.add(entry.index())));
         view.open(
                 Snapshot.EMPTY,
-                new View.Source(journal, () -> CompletableFuture.completedFuture(reader.latest(index -> {}))));
+                new View.Source(
+                        journal, Annex.NONE, () -> CompletableFuture.completedFuture(reader.latest(index -> {}))));
     }
 
     @AfterEach

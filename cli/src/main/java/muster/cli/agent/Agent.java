@@ -56,7 +56,7 @@ final class Agent implements AutoCloseable {
         }
         CompletableFuture<AgentApi> local = new CompletableFuture<>();
         if (config.isServer()) {
-            roles.add(ServerRole.start(config, call -> local.thenCompose(api -> api.serve(call))));
+            roles.add(ServerRole.start(config, folder.path(), call -> local.thenCompose(api -> api.serve(call))));
         }
         LocalClient localClient = null;
         if (config.isClient()) {

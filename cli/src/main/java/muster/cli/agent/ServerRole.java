@@ -1,5 +1,6 @@
 package muster.cli.agent;
 
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import muster.actors.Server;
@@ -19,10 +20,10 @@ import muster.protocol.settings.SettingsCommand;
 
 /** The server and the HTTP ports in front of it. */
 record ServerRole(Server server, HttpServer http) implements Role {
-    static ServerRole start(AgentConfig config, AgentApi agent) {
+    static ServerRole start(AgentConfig config, Path dataDir, AgentApi agent) {
         Server server;
         try {
-            server = Server.start(ServerConfig.settings(config));
+            server = Server.start(ServerConfig.settings(config, dataDir));
         } catch (ServerStartException e) {
             throw new CommandFailure(e.getMessage(), e);
         }

@@ -53,7 +53,7 @@ final class ForeignKeys {
                 csi_volume_claim_gc_interval csi_volume_claim_gc_threshold data_dir
                 deploy_query_rate_limit enable_event_broker enabled_schedulers event_buffer_size job_default_priority
                 job_max_count job_max_priority license_path
-                plan_rejection_tracker root_key_gc_interval root_key_gc_threshold root_key_rotation_threshold search
+                plan_rejection_tracker root_key_gc_interval root_key_gc_threshold search
                 start_timeout""");
         add(unsupported, "client.", """
                 alloc_mounts_dir artifact bind_wildcard_default_host_network bridge_network_hairpin_mode

@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import muster.actors.HeartbeatSettings;
+import muster.actors.KeySettings;
 import muster.client.ClientSettings;
 import muster.client.discovery.definition.Author;
 import muster.client.discovery.definition.CheckDecoder;
@@ -101,6 +102,7 @@ public final class Keys {
     public static final Key<Boolean> PREEMPT_SYSTEM = key(PREEMPTION + "system_scheduler_enabled", Value::asBool, true);
     public static final Key<Boolean> PREEMPT_SYSBATCH = flag(PREEMPTION + "sysbatch_scheduler_enabled");
     public static final Key<Duration> GC_INTERVAL = span("server.job_gc_interval", Duration.ofMinutes(5));
+    public static final Key<Duration> KEY_ROTATION = span("server.root_key_rotation_threshold", KeySettings.USUAL_USE);
     public static final Key<Duration> JOB_GC = span("server.job_gc_threshold", GcPolicy.DEFAULT.jobs());
     public static final Key<Duration> EVAL_GC = span("server.eval_gc_threshold", GcPolicy.DEFAULT.evaluations());
     public static final Key<Duration> BATCH_EVAL_GC =

@@ -2,10 +2,12 @@ package muster.cli.config;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import muster.actors.GcSettings;
 import muster.actors.HeartbeatSettings;
+import muster.actors.KeySettings;
 import muster.actors.ServerSettings;
 import muster.cli.terminal.Installation;
 import muster.http.HttpSettings;
@@ -24,7 +26,7 @@ public final class ServerConfig {
 
     private ServerConfig() {}
 
-    public static ServerSettings settings(AgentConfig config) {
+    public static ServerSettings settings(AgentConfig config, Path dataDir) {
         return new ServerSettings(
                 new ServerInfo(
                         config.name(),
@@ -56,7 +58,8 @@ public final class ServerConfig {
                         config.get(Keys.GC_INTERVAL)),
                 config.get(Keys.SCHEDULERS).orElse(Runtime.getRuntime().availableProcessors()),
                 config.get(Keys.RETENTION),
-                config.tls());
+                config.tls(),
+                new KeySettings(dataDir.resolve("server").resolve("keystore"), config.get(Keys.KEY_ROTATION)));
     }
 
     /** What a new cluster starts with. */

@@ -25,7 +25,8 @@ class LocalAgentTest {
         AgentConfig first = read(LocalAgent.client(1, ROOT, 5646, servers));
         AgentConfig second = read(LocalAgent.client(2, ROOT, 5656, servers));
 
-        assertThat(ServerConfig.settings(server).journal().contactPoints()).containsExactly(journal.contactPoint());
+        assertThat(ServerConfig.settings(server, ROOT).journal().contactPoints())
+                .containsExactly(journal.contactPoint());
         assertThat(first.servers()).contains(server.rpc().advertised());
         assertThat(first.get(Keys.MAX_DYNAMIC_PORT)).isLessThan(second.get(Keys.MIN_DYNAMIC_PORT));
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import muster.actors.HeartbeatSettings;
 import muster.actors.ServerSettings;
@@ -33,7 +34,7 @@ class ServerConfigTest {
                   username       = "muster"
                   password       = "secret"
                 }
-                """));
+                """), Path.of("data"));
 
         assertThat(settings.self().rpcAddress()).isEqualTo("lb.example:14647");
         assertThat(settings.heartbeats()).isEqualTo(new HeartbeatSettings(seconds(1), seconds(2), seconds(3), 50));
@@ -52,7 +53,7 @@ class ServerConfigTest {
 
     @Test
     void aLoneServersJournalMovesWithItsPorts() {
-        assertThat(ServerConfig.settings(agent(SERVER, "ports { serf = 7000 }"))
+        assertThat(ServerConfig.settings(agent(SERVER, "ports { serf = 7000 }"), Path.of("data"))
                         .journal()
                         .contactPoints())
                 .containsExactly(new InetSocketAddress(InetAddress.getLoopbackAddress(), 7001));

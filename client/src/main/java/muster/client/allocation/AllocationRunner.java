@@ -195,6 +195,10 @@ final class AllocationRunner implements TaskRunner.Owner {
         if (ahead || theirs.status() == ClientStatus.UNKNOWN) {
             report = outdated(Math.max(report.revision(), theirs.revision()));
         }
+        // They are behind what they have acknowledged if a snapshot was restored.
+        if (theirs.revision() < acknowledged) {
+            listener.report(id(), report);
+        }
         if (!after.isLive()) {
             stop(null, false);
         }

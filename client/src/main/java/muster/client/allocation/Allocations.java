@@ -143,6 +143,8 @@ public final class Allocations implements AutoCloseable {
 
     private void accept(Allocation allocation, @Nullable JobVersion version) {
         if (collected.contains(allocation.id())) {
+            // Says nothing unless a restored snapshot has it running again.
+            decline(allocation, ClientStatus.COMPLETE, "Ended before the snapshot was restored");
             return;
         }
         AllocationRunner runner = runners.get(allocation.id());

@@ -71,7 +71,7 @@ final class PageScan {
         for (Iterator<Entry> each = entries.iterator(); each.hasNext() && !isFull(); ) {
             Entry entry = each.next();
             next = entry.index() + 1;
-            if (wanted.test(entry)) {
+            if (entry.index() <= last && wanted.test(entry)) {
                 SerializedString json = Json.preEncoded(EntryJson.write(entry));
                 characters += json.charLength();
                 found.add(json);

@@ -162,7 +162,7 @@ public final class Forwarding {
             answer = line.begin(head);
         } finally {
             // Only now, or a caller that has left already would hand back a connection that is about to be used.
-            request.onEnd(loan.release());
+            request.onEnd(() -> line.afterUse(loan.release()));
         }
         if (upload) {
             var unused = request.upload(into(line)).whenComplete((done, failure) -> {
@@ -212,6 +212,17 @@ public final class Forwarding {
         }
         Source<ByteString, NotUsed> body = Source.unfoldAsync(
                 line, from -> from.next().thenApply(piece -> piece.map(bytes -> Pair.create(from, bytes))));
+        if (status == Line.SWITCHING) {
+            Reply opening = Reply.switching(
+                    head.headers().get("Upgrade", ""),
+                    Flow.fromSinkAndSource(
+                            into(line).mapMaterializedValue(sent -> sent.whenComplete((done, failure) -> line.close())),
+                            body));
+            for (HttpHeader header : headers) {
+                opening = opening.with(header.name(), header.value());
+            }
+            return opening.now();
+        }
         return new Reply(status, type, new Reply.Streamed(body), headers).now();
     }
 }

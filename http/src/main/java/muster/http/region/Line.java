@@ -18,10 +18,12 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.pekko.util.ByteString;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Line extends SimpleChannelInboundHandler<Object> {
     static final int SWITCHING = 101;
+    private static final Duration TAKE_OVER_PATIENCE = Duration.ofSeconds(10);
     private static final int MOST_UNREAD_BYTES = 64 << 10;
 
     private final Channel channel;
@@ -41,7 +44,8 @@ final class Line extends SimpleChannelInboundHandler<Object> {
     private @Nullable CompletableFuture<Optional<ByteString>> reader;
     private @Nullable IOException failure;
     private int unreadBytes;
-    private boolean switched;
+    private volatile boolean switched;
+    private boolean wanted;
     private boolean keptAlive;
     private boolean answered;
     private boolean asked;
@@ -84,6 +88,7 @@ final class Line extends SimpleChannelInboundHandler<Object> {
         CompletableFuture<Optional<ByteString>> piece = new CompletableFuture<>();
         channel.eventLoop().execute(() -> {
             reader = piece;
+            wanted = true;
             serveReader();
         });
         return piece;
@@ -116,6 +121,15 @@ final class Line extends SimpleChannelInboundHandler<Object> {
         return reusable && channel.isActive();
     }
 
+    /** Runs the task now, or, if the connection has left HTTP and so outlives its request, when it ends. */
+    void afterUse(Runnable task) {
+        if (switched) {
+            channel.closeFuture().addListener(closed -> task.run());
+        } else {
+            task.run();
+        }
+    }
+
     void close() {
         channel.close();
     }
@@ -134,6 +148,7 @@ final class Line extends SimpleChannelInboundHandler<Object> {
             keptAlive = HttpUtil.isKeepAlive(response);
             if (switched) {
                 context.pipeline().get(HttpClientCodec.class).removeOutboundHandler();
+                channel.eventLoop().schedule(this::closeIfUnwanted, TAKE_OVER_PATIENCE.toSeconds(), TimeUnit.SECONDS);
             }
             head.complete(response);
         } else if (message instanceof HttpContent content) {
@@ -141,6 +156,13 @@ final class Line extends SimpleChannelInboundHandler<Object> {
             hold(content.content());
         } else if (message instanceof ByteBuf bytes) {
             hold(bytes);
+        }
+    }
+
+    /** The caller may have left before its own connection was switched. */
+    private void closeIfUnwanted() {
+        if (!wanted) {
+            close();
         }
     }
 

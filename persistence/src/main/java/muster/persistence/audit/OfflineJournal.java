@@ -32,11 +32,16 @@ public final class OfflineJournal implements AutoCloseable {
      */
     public ClusterState replay(OptionalLong at, LongConsumer progress) {
         ClusterState state = reader.stateAt(at.orElse(Long.MAX_VALUE), progress);
-        if (at.isPresent() && state.index() < at.getAsLong()) {
+        if (at.isPresent() && state.index() < at.getAsLong() && !endsAfter(at.getAsLong())) {
             throw new IllegalArgumentException(
                     "index %d is in the future: the journal ends at %d".formatted(at.getAsLong(), state.index()));
         }
         return state;
+    }
+
+    /** A restore can skip indexes. */
+    private boolean endsAfter(long index) {
+        return reader.latest(reached -> {}).position().index() > index;
     }
 
     public Verification verify(LongConsumer progress) {

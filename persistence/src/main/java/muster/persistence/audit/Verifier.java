@@ -59,16 +59,19 @@ final class Verifier {
         return new Verification.Sound(floor.index() + 1, end.index(), end.sequence() - floor.sequence(), checkpoints);
     }
 
-    private static Snapshot fold(Snapshot before, StoredBatch stored) {
+    private Snapshot fold(Snapshot before, StoredBatch stored) {
         ClusterState state = before.state();
         try {
-            Batch batch = stored.openAfter(before.position());
+            Batch batch = stored.openAfter(before.position(), storage.checkpoints());
             for (Write write : batch.writes()) {
                 if (write.follows() != state.ledger().markOf(write.entity())) {
                     throw new DamagedJournalException(
                             state.index() + 1, "a write of %s does not follow its last".formatted(write.entity()));
                 }
-                state = Fold.apply(state, new Batch(state.index() + 1, batch.time(), List.of(write)).entries());
+                state = Fold.apply(
+                        state,
+                        new Batch(Batch.indexAfter(state.index(), List.of(write)), batch.time(), List.of(write))
+                                .entries());
             }
         } catch (DamagedJournalException e) {
             throw e;

@@ -1,43 +1,89 @@
 package muster.persistence.checkpoint;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.codec.Codec;
+import muster.persistence.keys.KeySource;
+import muster.persistence.keys.RootKey;
+import muster.persistence.log.Annex;
 import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
 
-/** Saves and loads whole states, compressed and in chunks. Every method blocks. */
-public final class Checkpoints {
+/** Saves and loads whole states, compressed, sealed and in chunks. Every method but {@link #find} blocks. */
+public final class Checkpoints implements Annex {
     private static final int CHUNK_BYTES = 256 * 1024;
 
     private final CheckpointShelf shelf;
+    private final KeySource keys;
+
+    /** A restore that is sent again while its state loads costs no second load. */
+    private WeakReference<@Nullable ClusterState> restored = new WeakReference<>(null);
+
+    private long restoredNumber;
 
     public Checkpoints(CheckpointShelf shelf) {
-        this.shelf = shelf;
+        this(shelf, KeySource.NONE);
     }
 
-    /** Oldest first. */
+    private Checkpoints(CheckpointShelf shelf, KeySource keys) {
+        this.shelf = shelf;
+        this.keys = keys;
+    }
+
+    public Checkpoints withKeys(KeySource other) {
+        return new Checkpoints(shelf, other);
+    }
+
+    @Override
+    public @Nullable RootKey find(String id) {
+        return keys.find(id);
+    }
+
+    /** Those of the log, oldest first. */
     public List<Manifest> list() {
-        return Stages.await(shelf.manifests());
+        return Stages.await(shelf.manifests()).stream()
+                .filter(manifest -> !isStaged(manifest))
+                .toList();
+    }
+
+    /** Those that were stored for a restore, whether or not it took place. Their time is when they were stored. */
+    public List<Manifest> staged() {
+        return Stages.await(shelf.manifests()).stream()
+                .filter(Checkpoints::isStaged)
+                .toList();
+    }
+
+    private static boolean isStaged(Manifest manifest) {
+        return manifest.position().sequence() < 0;
     }
 
     public Manifest save(Snapshot snapshot) {
-        byte[] packed = pack(snapshot.state());
+        return store(snapshot, activeIn(snapshot.state()));
+    }
+
+    /** Stores a state from elsewhere under the key of the present one, and returns the event that would restore it. */
+    public SnapshotRestored stage(ClusterState state, ClusterState present, Instant now) {
+        long number = ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, 0);
+        Manifest manifest =
+                store(new Snapshot(new Position(number, state.index(), now, Bytes.EMPTY), state), activeIn(present));
+        return new SnapshotRestored(number, manifest.chunks(), manifest.digest(), state.index(), state.time(), null);
+    }
+
+    private Manifest store(Snapshot snapshot, @Nullable RootKey key) {
+        byte[] packed = Codec.STATES.pack(snapshot.state(), key);
         long sequence = snapshot.position().sequence();
         int chunks = 0;
         for (int from = 0; from < packed.length; from += CHUNK_BYTES) {
@@ -49,15 +95,18 @@ public final class Checkpoints {
         return manifest;
     }
 
-    private static byte[] pack(ClusterState state) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-        try {
-            Codec.STATES.encode(state, new DeflaterOutputStream(packed, deflater));
-        } finally {
-            deflater.end();
+    @Override
+    public synchronized ClusterState stateOf(SnapshotRestored restore) {
+        ClusterState state = restoredNumber == restore.checkpoint() ? restored.get() : null;
+        if (state == null) {
+            Position position = new Position(
+                    restore.checkpoint(), restore.snapshotIndex() + 1, restore.snapshotTime(), Bytes.EMPTY);
+            state = load(new Manifest(position, restore.chunks(), restore.digest()))
+                    .state();
+            restored = new WeakReference<>(state);
+            restoredNumber = restore.checkpoint();
         }
-        return packed.toByteArray();
+        return state;
     }
 
     public Snapshot load(Manifest manifest) {
@@ -73,12 +122,8 @@ public final class Checkpoints {
         List<ByteArrayInputStream> streams = Arrays.stream(chunks)
                 .map(chunk -> new ByteArrayInputStream(chunk.toArray()))
                 .toList();
-        try (InputStream unpacked =
-                new InflaterInputStream(new SequenceInputStream(Collections.enumeration(streams)))) {
-            return new Snapshot(position, Codec.STATES.decode(unpacked));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Snapshot(
+                position, Codec.STATES.unpack(new SequenceInputStream(Collections.enumeration(streams)), keys));
     }
 
     public void remove(Manifest manifest) {

@@ -8,13 +8,20 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.Pool;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
+import muster.persistence.keys.KeySource;
+import muster.persistence.keys.RootKey;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.Submission;
 import muster.protocol.journal.Write;
 import muster.protocol.schema.Shape;
 import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns values of one type into bytes and back, with Kryo. Kryo's own serializers throw on records or misread them after
@@ -24,6 +31,9 @@ import muster.protocol.view.ClusterState;
  */
 public final class Codec<T> {
     public static final int FORMAT_VERSION = 1;
+
+    /** The encrypted secrets come first, and then a value of format 1 without them. */
+    public static final int SEALED_FORMAT_VERSION = 2;
 
     public static final Codec<Batch> BATCHES = new Codec<>(Batch.class, 100);
     public static final Codec<ClusterState> STATES = new Codec<>(ClusterState.class, 101);
@@ -58,10 +68,38 @@ public final class Codec<T> {
         return output.toBytes();
     }
 
-    public void encode(T value, OutputStream stream) {
-        try (Output output = new Output(stream)) {
-            write(output, value);
+    /** Like {@link #seal}, for a large value: all but the secrets is compressed as it is written. */
+    public byte[] pack(T value, @Nullable RootKey key) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+        OutputStream stream = new DeflaterOutputStream(packed, deflater);
+        Output open = key == null ? new Output(stream) : new Secrets.Parting(stream);
+        try (open) {
+            write(open, value);
+        } finally {
+            deflater.end();
         }
+        return key != null && open instanceof Secrets.Parting parted && parted.hasSecrets()
+                ? sealed(parted, key, packed.toByteArray())
+                : packed.toByteArray();
+    }
+
+    /** Like {@link #encode}, with every {@link Sensitive} component encrypted. With no key it is just that. */
+    public byte[] seal(T value, @Nullable RootKey key) {
+        if (key == null) {
+            return encode(value);
+        }
+        Secrets.Parting open = new Secrets.Parting();
+        write(open, value);
+        return open.hasSecrets() ? sealed(open, key, open.toBytes()) : open.toBytes();
+    }
+
+    private static byte[] sealed(Secrets.Parting open, RootKey key, byte[] rest) {
+        Output whole = new Output(rest.length + FIRST_BUFFER_BYTES, -1);
+        whole.writeByte(SEALED_FORMAT_VERSION);
+        open.seal(key, whole);
+        whole.writeBytes(rest);
+        return whole.toBytes();
     }
 
     /** The length of {@link #encode}, without keeping the bytes. */
@@ -72,11 +110,29 @@ public final class Codec<T> {
     }
 
     public T decode(byte[] bytes) {
-        return read(new Input(bytes));
+        return decode(bytes, KeySource.NONE);
     }
 
-    public T decode(InputStream stream) {
-        return read(new Input(stream));
+    public T decode(byte[] bytes, KeySource keys) {
+        return read(new Secrets.Joining(bytes), keys);
+    }
+
+    /** Reads what {@link #pack} wrote. No compressed stream begins with the sealed format's number. */
+    public T unpack(InputStream stream, KeySource keys) {
+        Secrets.Joining input = new Secrets.Joining(stream);
+        Inflater inflater = new Inflater();
+        try {
+            if (input.readByteUnsigned() == SEALED_FORMAT_VERSION) {
+                input.unseal(keys);
+            } else {
+                input.setPosition(0);
+            }
+            return read(input.inflating(inflater), keys);
+        } catch (KryoException e) {
+            throw damaged(e);
+        } finally {
+            inflater.end();
+        }
     }
 
     private void write(Output output, T value) {
@@ -87,20 +143,29 @@ public final class Codec<T> {
         kryos.free(kryo);
     }
 
-    private T read(Input input) {
+    private T read(Secrets.Joining input, KeySource keys) {
         Kryo kryo = kryos.obtain();
         try {
             int version = input.readByteUnsigned();
+            if (version == SEALED_FORMAT_VERSION) {
+                input.unseal(keys);
+                version = input.readByteUnsigned();
+            }
             if (version != FORMAT_VERSION) {
-                throw new FormatException("the data has format %d, and this release of Muster reads only format %d"
-                        .formatted(version, FORMAT_VERSION));
+                throw new FormatException(
+                        "the data has format %d, and this release of Muster reads only formats up to %d"
+                                .formatted(version, SEALED_FORMAT_VERSION));
             }
             T value = type.cast(kryo.readClassAndObject(input));
             kryos.free(kryo);
             return requireNonNull(value);
         } catch (KryoException e) {
-            throw new FormatException("damaged %s: %s".formatted(type.getSimpleName(), e.getMessage()), e);
+            throw damaged(e);
         }
+    }
+
+    private FormatException damaged(KryoException cause) {
+        return new FormatException("damaged %s: %s".formatted(type.getSimpleName(), cause.getMessage()), cause);
     }
 
     private final class Tagged extends Serializer<T> {

@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.io.Output;
 import java.util.ArrayList;
 import java.util.List;
 import muster.protocol.schema.RecordShape;
+import muster.protocol.schema.Sensitive;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,12 @@ final class RecordLayout implements Layout {
         }
     };
 
-    private record Slot(RecordShape.Component component, Layout layout, int header) {}
+    private record Slot(RecordShape.Component component, Layout layout, int header, boolean secret) {
+        /** A secret that is kept apart leaves a number in its place. */
+        int partedHeader() {
+            return (header >>> Kind.BITS << Kind.BITS) | Kind.NUMBER.code();
+        }
+    }
 
     private final RecordShape shape;
     // Resolved on first use, since a record may contain its own type.
@@ -41,12 +47,21 @@ final class RecordLayout implements Layout {
                 Layout layout = Layout.of(component.shape());
                 int tag = built.size() + 1;
                 built.add(new Slot(
-                        component, layout, (tag << Kind.BITS) | layout.kind().code()));
+                        component, layout, (tag << Kind.BITS) | layout.kind().code(), isSecret(component, layout)));
             }
             known = List.copyOf(built);
             slots = known;
         }
         return known;
+    }
+
+    private boolean isSecret(RecordShape.Component component, Layout layout) {
+        boolean secret = component.annotation(Sensitive.class) != null;
+        if (secret && (layout.kind() == Kind.NUMBER || (component.absent() == null && !component.nullable()))) {
+            throw new IllegalArgumentException("%s.%s is sensitive, so it must be no number, and able to be empty"
+                    .formatted(shape.type().getSimpleName(), component.name()));
+        }
+        return secret;
     }
 
     @Override
@@ -58,7 +73,13 @@ final class RecordLayout implements Layout {
     public void write(Output output, Object record) {
         for (Slot slot : slots()) {
             Object value = slot.component().of(record);
-            if (value != null && !value.equals(slot.component().absent())) {
+            if (value == null || value.equals(slot.component().absent())) {
+                continue;
+            }
+            if (slot.secret() && output instanceof Secrets.Parting parting) {
+                output.writeVarInt(slot.partedHeader(), true);
+                parting.writeSecret(slot.layout(), value);
+            } else {
                 output.writeVarInt(slot.header(), true);
                 slot.layout().write(output, value);
             }
@@ -76,6 +97,10 @@ final class RecordLayout implements Layout {
                 Kind.inLowBitsOf(header).skip(input);
             } else if (header == known.get(position).header()) {
                 values[position] = known.get(position).layout().read(input);
+            } else if (known.get(position).secret()
+                    && header == known.get(position).partedHeader()
+                    && input instanceof Secrets.Joining joining) {
+                values[position] = joining.readSecret(known.get(position).layout());
             } else {
                 throw malformed(known.get(position), "is of another kind");
             }

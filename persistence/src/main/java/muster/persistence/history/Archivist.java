@@ -17,6 +17,9 @@ public final class Archivist {
     static final int FEWEST_ENTRIES_BETWEEN = 10_000;
     private static final int CHECKPOINTS_PER_RETENTION = 24;
 
+    /** Far longer than storing a state and journaling its restore can take. */
+    private static final Duration RESTORE_FOLLOWS_WITHIN = Duration.ofDays(1);
+
     private final Storage storage;
     private final Duration retention;
 
@@ -52,7 +55,15 @@ public final class Archivist {
                 .mapToLong(table -> table.rows().size())
                 .sum();
         Instant dueByClock = last.time().plus(retention.dividedBy(CHECKPOINTS_PER_RETENTION));
-        return entries >= Math.max(FEWEST_ENTRIES_BETWEEN, rows / 2)
+        // After a rotation, a start must soon need no earlier key.
+        boolean rotated = snapshot.state()
+                .settings()
+                .keyring()
+                .listed()
+                .anyMatch(key ->
+                        key.isInactive() && snapshot.state().stamp(key.row()).modifyIndex() > last.index());
+        return rotated
+                || entries >= Math.max(FEWEST_ENTRIES_BETWEEN, rows / 2)
                 || (entries > 0 && snapshot.position().time().isAfter(dueByClock));
     }
 
@@ -65,5 +76,11 @@ public final class Archivist {
         storage.checkpoints().load(floor);
         Stages.await(storage.log().dropThrough(sequence));
         older.forEach(storage.checkpoints()::remove);
+        storage.checkpoints().staged().stream()
+                .filter(staged -> staged.position()
+                        .time()
+                        .plus(RESTORE_FOLLOWS_WITHIN)
+                        .isBefore(floor.position().time()))
+                .forEach(storage.checkpoints()::remove);
     }
 }

@@ -60,7 +60,7 @@ public final class JournalReader {
     public Snapshot latest(LongConsumer progress) {
         Snapshot snapshot = checkpointUpTo(Long.MAX_VALUE);
         for (StoredBatch batch : batchesAfter(snapshot.position())) {
-            snapshot = snapshot.followedBy(batch);
+            snapshot = snapshot.followedBy(batch, checkpoints);
             progress.accept(snapshot.position().index());
         }
         return snapshot;
@@ -76,11 +76,13 @@ public final class JournalReader {
         ClusterState state = start.state();
         Position position = start.position();
         for (StoredBatch batch : batchesAfter(position)) {
-            if (state.index() >= index) {
+            if (position.index() >= index) {
                 break;
             }
-            List<Entry> entries = batch.openAfter(position).entries();
-            state = Fold.apply(state, entries.subList(0, (int) Math.min(entries.size(), index - state.index())));
+            List<Entry> entries = batch.openAfter(position, checkpoints).entries();
+            state = Fold.apply(
+                    state,
+                    entries.stream().takeWhile(entry -> entry.index() <= index).toList());
             position = batch.position();
             progress.accept(state.index());
         }
@@ -117,7 +119,7 @@ public final class JournalReader {
         }
         // One read of the log bounds the memory that a page of large entries takes.
         for (StoredBatch batch : Stages.await(log.readFrom(position.sequence() + 1))) {
-            batch.openAfter(position).entries().stream()
+            batch.openAfter(position, checkpoints).entries().stream()
                     .filter(entry -> entry.index() >= index && entry.index() <= end.index())
                     .limit((long) limit - found.size())
                     .forEach(found::add);

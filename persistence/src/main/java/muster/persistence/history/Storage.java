@@ -6,6 +6,7 @@ import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.cassandra.Schema;
 import muster.persistence.checkpoint.CassandraShelf;
 import muster.persistence.checkpoint.Checkpoints;
+import muster.persistence.keys.KeySource;
 import muster.persistence.lease.CassandraRecordStore;
 import muster.persistence.lease.RecordStore;
 import muster.persistence.log.CassandraLog;
@@ -46,6 +47,11 @@ public record Storage(Log log, Checkpoints checkpoints, RecordStore record, Runn
                 new Checkpoints(new CassandraShelf(connection)),
                 new CassandraRecordStore(connection),
                 connection::close);
+    }
+
+    /** The same database, with secrets sealed and opened. Without keys, they read as empty. */
+    public Storage withKeys(KeySource keys) {
+        return new Storage(log, checkpoints.withKeys(keys), record, closer);
     }
 
     @Override

@@ -7,8 +7,9 @@ import muster.protocol.view.Fold;
 public record Snapshot(Position position, ClusterState state) {
     public static final Snapshot EMPTY = new Snapshot(Position.START, ClusterState.EMPTY);
 
-    public Snapshot followedBy(StoredBatch batch) {
+    public Snapshot followedBy(StoredBatch batch, Annex annex) {
         return new Snapshot(
-                batch.position(), Fold.apply(state, batch.openAfter(position).entries()));
+                batch.position(),
+                Fold.apply(state, batch.openAfter(position, annex).entries()));
     }
 }

@@ -1,9 +1,14 @@
 package muster.persistence.log;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import muster.persistence.codec.Codec;
+import muster.persistence.keys.RootKey;
 import muster.protocol.journal.Batch;
+import muster.protocol.journal.SnapshotRestored;
+import muster.protocol.journal.Write;
 import muster.protocol.schema.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row of the log. Its hash covers the hash before it, so a fork or damage breaks the chain.
@@ -12,8 +17,8 @@ import muster.protocol.schema.Bytes;
  */
 public record StoredBatch(Position position, long epoch, Bytes previousHash, Bytes body) {
 
-    public static StoredBatch after(Position previous, long epoch, Batch batch) {
-        Bytes body = Bytes.copyOf(Codec.BATCHES.encode(batch));
+    public static StoredBatch after(Position previous, long epoch, Batch batch, @Nullable RootKey key) {
+        Bytes body = Bytes.copyOf(Codec.BATCHES.seal(batch, key));
         long sequence = previous.sequence() + 1;
         Bytes hash = hash(previous.hash(), sequence, epoch, body);
         return new StoredBatch(
@@ -33,7 +38,7 @@ public record StoredBatch(Position position, long epoch, Bytes previousHash, Byt
     }
 
     /** Decodes the batch, having checked that it is whole and follows the given position. */
-    public Batch openAfter(Position previous) {
+    public Batch openAfter(Position previous, Annex annex) {
         long first = previous.index() + 1;
         if (sequence() != previous.sequence() + 1) {
             throw new DamagedJournalException(first, "batch %d is missing".formatted(previous.sequence() + 1));
@@ -44,12 +49,17 @@ public record StoredBatch(Position position, long epoch, Bytes previousHash, Byt
         if (!position.hash().equals(hash(previousHash, sequence(), epoch, body))) {
             throw new DamagedJournalException(first, "batch %d does not match its hash".formatted(sequence()));
         }
-        Batch batch = Codec.BATCHES.decode(body.toArray());
-        if (batch.firstIndex() != first
+        Batch batch = Codec.BATCHES.decode(body.toArray(), annex);
+        if (batch.firstIndex() != Batch.indexAfter(previous.index(), batch.writes())
                 || batch.lastIndex() != position.index()
                 || !batch.time().equals(position.time())) {
             throw new DamagedJournalException(first, "batch %d has the wrong indexes or time".formatted(sequence()));
         }
-        return batch;
+        Write opening = batch.writes().get(0);
+        SnapshotRestored restore = SnapshotRestored.in(opening);
+        return restore == null
+                ? batch
+                : new Batch(
+                        batch.firstIndex(), batch.time(), List.of(restore.holding(opening, annex.stateOf(restore))));
     }
 }

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import muster.persistence.history.MemoryJournal;
 import muster.persistence.history.Scribe;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
@@ -57,7 +58,7 @@ class OfflineJournalTest {
     void aBatchThatWasRewrittenWithAFreshHashBreaksTheChainAfterIt() {
         Position before = journal.batches.get(6L).position();
         journal.batches.put(
-                7L, StoredBatch.after(before, 2, journal.batches.get(7L).openAfter(before)));
+                7L, StoredBatch.after(before, 2, journal.batches.get(7L).openAfter(before, Annex.NONE), null));
 
         assertDamaged(15, "follows another history");
     }

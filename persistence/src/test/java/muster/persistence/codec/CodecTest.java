@@ -127,11 +127,11 @@ class CodecTest {
     @Test
     void aNewerFormatIsRefused() {
         byte[] bytes = Codec.STATES.encode(ClusterState.EMPTY);
-        bytes[0]++;
+        bytes[0] = Codec.SEALED_FORMAT_VERSION + 1;
 
         assertThatThrownBy(() -> Codec.STATES.decode(bytes))
                 .isInstanceOf(FormatException.class)
-                .hasMessageContaining("has format 2");
+                .hasMessageContaining("has format 3");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import muster.persistence.cassandra.Stages;
+import muster.persistence.log.Annex;
 import muster.persistence.log.Log;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
@@ -55,7 +56,7 @@ public final class Scribe {
     public Snapshot write(Command<?> command) {
         StoredBatch batch = batchFor(command, 1);
         assertThat(Stages.await(log.append(batch))).isEqualTo(batch);
-        snapshot = snapshot.followedBy(batch);
+        snapshot = snapshot.followedBy(batch, Annex.NONE);
         return snapshot;
     }
 
@@ -67,6 +68,6 @@ public final class Scribe {
         List<Event<?>> events = List.copyOf(deliberation.consider(command).events());
         deliberation.adopt(new Write.Part(CommandId.until(now.plusSeconds(15), random), Origin.ANONYMOUS, events));
         Write write = deliberation.toWrite(state.ledger().markOf(entity), random.nextLong());
-        return StoredBatch.after(snapshot.position(), epoch, new Batch(state.index() + 1, now, List.of(write)));
+        return StoredBatch.after(snapshot.position(), epoch, new Batch(state.index() + 1, now, List.of(write)), null);
     }
 }

@@ -43,6 +43,8 @@ public interface ControlPlane {
 
     History history();
 
+    Operations operations();
+
     /** What registering the job would do. */
     CompletionStage<PlanPreview> preview(JobSpec spec);
 

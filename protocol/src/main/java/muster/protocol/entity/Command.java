@@ -6,9 +6,11 @@ import muster.protocol.catalog.CatalogCommand;
 import muster.protocol.deployment.DeploymentCommand;
 import muster.protocol.evaluation.EvaluationCommand;
 import muster.protocol.job.JobCommand;
+import muster.protocol.journal.RestoreSnapshot;
 import muster.protocol.kv.KvCommand;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.schema.Families;
+import muster.protocol.settings.KeyringCommand;
 import muster.protocol.settings.SettingsCommand;
 import muster.protocol.userevent.FireUserEvent;
 import muster.protocol.variable.VariableCommand;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
     WatchCommand.class,
     VariableCommand.class,
     SettingsCommand.class,
+    KeyringCommand.class,
+    RestoreSnapshot.class,
     KvCommand.class,
     FireUserEvent.class,
     CatalogCommand.class,

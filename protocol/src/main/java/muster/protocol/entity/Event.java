@@ -8,10 +8,12 @@ import muster.protocol.deployment.DeploymentEvent;
 import muster.protocol.evaluation.EvaluationEvent;
 import muster.protocol.job.JobEvent;
 import muster.protocol.journal.LeaderElected;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.kv.KvEvent;
 import muster.protocol.node.NodeEvent;
 import muster.protocol.row.Row;
 import muster.protocol.schema.Families;
+import muster.protocol.settings.RootKeyChanged;
 import muster.protocol.settings.SettingsEvent;
 import muster.protocol.userevent.UserEventFired;
 import muster.protocol.variable.VariableEvent;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
     WatchEvent.class,
     VariableEvent.class,
     SettingsEvent.class,
+    RootKeyChanged.class,
+    SnapshotRestored.class,
     KvEvent.class,
     UserEventFired.class,
     CatalogEvent.class,

@@ -8,6 +8,12 @@ import muster.protocol.entity.Event;
 /** The writes that one insert stores. Their events take consecutive indexes from {@code firstIndex}. */
 public record Batch(long firstIndex, Instant time, List<Write> writes) {
 
+    /** The index with which these writes must begin after the given one. Only a restore leaves a gap. */
+    public static long indexAfter(long previous, List<Write> writes) {
+        SnapshotRestored restore = writes.isEmpty() ? null : SnapshotRestored.in(writes.get(0));
+        return Math.max(previous, restore == null ? 0 : restore.snapshotIndex()) + 1;
+    }
+
     public long lastIndex() {
         long last = firstIndex - 1;
         for (Write write : writes) {

@@ -47,7 +47,8 @@ public enum Table {
     ACL_POLICY,
     ACL_ROLE,
     ACL_TOKEN,
-    SIGNING_KEY;
+    SIGNING_KEY,
+    ROOT_KEY;
 
     /** Tombstones are worth their memory where readers wait on rows that do not exist. */
     private enum Tombstones {

@@ -1,5 +1,6 @@
 package muster.protocol.row;
 
+import java.util.Map;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
@@ -32,6 +33,17 @@ public record TableStamps(
         return tombstones.size() < row.table().mostTombstones()
                 ? new TableStamps(rows.minus(row.key()), at, removedAt, tombstones.plus(row.key(), at))
                 : new TableStamps(rows.minus(row.key()), at, at, TreePMap.empty());
+    }
+
+    /** As if every row had changed at that index, and any other had been removed. Their times stay. */
+    public TableStamps allChangedAt(long at) {
+        PSortedMap<String, Stamp> changed = rows;
+        for (Map.Entry<String, Stamp> row : rows.entrySet()) {
+            Stamp stamp = row.getValue();
+            changed = changed.plus(
+                    row.getKey(), new Stamp(stamp.createIndex(), at, stamp.createTime(), stamp.modifyTime()));
+        }
+        return new TableStamps(changed, at, at, TreePMap.empty());
     }
 
     public long indexOf(Scope scope) {

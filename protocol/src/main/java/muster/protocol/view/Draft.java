@@ -142,6 +142,10 @@ final class Draft {
         }
     }
 
+    void replaceStamps(Table table, TableStamps stamps) {
+        changedStamps.put(table, stamps);
+    }
+
     long modifyIndex(Row row) {
         return stampsOf(row.table())
                 .rows()

@@ -8,6 +8,7 @@ import muster.protocol.acl.Access;
 import muster.protocol.entity.Event;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.LeaderElected;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
 import muster.protocol.settings.Settings;
 import muster.protocol.variable.Variable;
@@ -30,8 +31,13 @@ public final class Fold {
     public static ClusterState apply(ClusterState state, List<Entry> entries, Consumer<Row> touched) {
         Draft draft = new Draft(state, touched);
         for (Entry entry : entries) {
-            draft.advanceTo(entry);
-            boolean exists = project(draft, entry);
+            boolean exists = false;
+            if (entry.event() instanceof SnapshotRestored restore) {
+                draft = Restoration.apply(draft.build(), entry, restore, touched);
+            } else {
+                draft.advanceTo(entry);
+                exists = project(draft, entry);
+            }
             draft.ledger = draft.ledger.recording(entry, exists);
         }
         return draft.build();

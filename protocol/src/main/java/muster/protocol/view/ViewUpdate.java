@@ -22,6 +22,11 @@ public record ViewUpdate(ClusterState before, ClusterState after, List<Entry> en
         return new ViewUpdate(before, after, entries, Collections.unmodifiableSet(rows));
     }
 
+    /** Whether {@code entries} has one for each index. After a restore, or a jump to a checkpoint, it may not. */
+    public boolean isConsecutive() {
+        return entries.size() == after.index() - before.index();
+    }
+
     /** The step entry by entry. It folds them again, so ask once and share the answer. */
     public List<Change> changes() {
         List<Change> changes = new ArrayList<>(entries.size());

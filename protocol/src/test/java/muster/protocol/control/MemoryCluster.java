@@ -168,6 +168,11 @@ public class MemoryCluster implements ControlPlane, History {
     }
 
     @Override
+    public Operations operations() {
+        throw new UnavailableException("this cluster has no keys and no checkpoints");
+    }
+
+    @Override
     public History history() {
         return this;
     }
