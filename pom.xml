@@ -205,6 +205,16 @@
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
       <!-- Left to Maven, these three resolve to versions older than Pekko and logback need. -->
       <dependency>
         <groupId>com.typesafe</groupId>
