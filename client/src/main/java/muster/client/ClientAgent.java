@@ -20,8 +20,10 @@ import muster.client.api.AgentRoutes;
 import muster.client.api.AllocationStats;
 import muster.client.api.Metrics;
 import muster.client.api.NodeApi;
+import muster.client.artifact.TaskArtifacts;
 import muster.client.discovery.LocalClient;
 import muster.client.discovery.LocalJobService;
+import muster.client.discovery.run.Agenda;
 import muster.client.discovery.run.ThreadedAgenda;
 import muster.client.driver.Drivers;
 import muster.client.logs.LogCollector;
@@ -41,6 +43,7 @@ import muster.client.task.Host;
 import muster.client.task.Loop;
 import muster.client.task.hook.AllocationHook;
 import muster.client.task.hook.TaskHook;
+import muster.client.template.Templates;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +129,9 @@ public final class ClientAgent implements AutoCloseable {
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
         List<AllocationHook.Factory> allocationHooks = List.of();
-        List<TaskHook.Factory> taskHooks = List.of();
+        List<TaskHook.Factory> taskHooks = List.of(
+                TaskArtifacts.factory(settings.artifacts(), agenda),
+                parts.own(new Templates(settings.templates(), agenda, servers, credentials)));
         Host host = new Host(
                 loop,
                 agenda,

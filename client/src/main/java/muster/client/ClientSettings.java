@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import muster.client.artifact.ArtifactSettings;
+import muster.client.template.TemplateSettings;
 import muster.protocol.tls.Tls;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,8 @@ public record ClientSettings(
         Reserved reserved,
         Network network,
         Gc gc,
+        ArtifactSettings artifacts,
+        TemplateSettings templates,
         @Nullable InetSocketAddress httpBind,
         String httpAdvertise,
         Tls tls,

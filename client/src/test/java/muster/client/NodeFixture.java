@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
+import muster.client.artifact.ArtifactSettings;
 import muster.client.os.ProcessStat;
+import muster.client.template.TemplateSettings;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.AllocationEvent;
@@ -91,6 +93,8 @@ abstract class NodeFixture {
                 new ClientSettings.Reserved(100, 200, 0, "22,8500-8502"),
                 new ClientSettings.Network("lo", 20_000, 21_000),
                 gc,
+                ArtifactSettings.DEFAULT,
+                TemplateSettings.DEFAULT,
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 "127.0.0.1:4646",
                 Tls.OFF,

@@ -3,8 +3,11 @@ package muster.cli.config;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.List;
 import muster.cli.terminal.Installation;
 import muster.client.ClientSettings;
+import muster.client.artifact.ArtifactSettings;
+import muster.client.template.TemplateSettings;
 
 /** Turns an agent's configuration into the client's settings. */
 public final class ClientConfig {
@@ -48,6 +51,15 @@ public final class ClientConfig {
                         config.get(Keys.GC_MAX_ALLOCS),
                         config.get(Keys.GC_DISK),
                         config.get(Keys.GC_INODES)),
+                new ArtifactSettings(
+                        config.get(Keys.ARTIFACT_HTTP_TIMEOUT),
+                        config.get(Keys.ARTIFACT_HTTP_SIZE),
+                        config.get(Keys.ARTIFACT_GIT_TIMEOUT),
+                        config.get(Keys.ARTIFACT_UNPACKED_SIZE),
+                        config.get(Keys.ARTIFACT_UNPACKED_FILES),
+                        config.get(Keys.ARTIFACT_UNINSPECTED),
+                        List.of(config.get(Keys.ARTIFACT_VARIABLES).split("\\s*,\\s*", -1))),
+                new TemplateSettings(config.get(Keys.TEMPLATE_DENYLIST), config.get(Keys.TEMPLATE_UNSANDBOXED)),
                 config.isServer() ? null : config.http().bind(),
                 config.http().advertised().toString(),
                 config.tls(),

@@ -56,13 +56,18 @@ final class ForeignKeys {
                 plan_rejection_tracker root_key_gc_interval root_key_gc_threshold search
                 start_timeout""");
         add(unsupported, "client.", """
-                alloc_mounts_dir artifact bind_wildcard_default_host_network bridge_network_hairpin_mode
+                alloc_mounts_dir bind_wildcard_default_host_network bridge_network_hairpin_mode
                 bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6
                 client_max_port client_min_port cni_config_dir cni_path common_plugin_dir cpu_disable_dmidecode
                 disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
                 gc_volumes_on_node_gc host_network host_volume_plugin_dir host_volumes_dir network_speed
                 no_host_uuid node_max_allocs nomad_service_discovery preferred_address_family reservable_cores
-                reserved.cores server_join.retry_max server_join.start_join template users""");
+                reserved.cores server_join.retry_max server_join.start_join users""");
+        add(unsupported, "client.artifact.", """
+                disable_filesystem_isolation filesystem_isolation_extra_paths gcs_timeout hg_timeout s3_timeout""");
+        add(unsupported, "client.template.", """
+                block_query_wait consul_retry max_stale nomad_retry use_client_consul_token vault_retry wait
+                wait_bounds""");
         add(unsupported, "limits.", """
                 https_handshake_timeout rpc_handshake_timeout rpc_max_conns_per_client""");
         add(unsupported, "telemetry.", """

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import muster.actors.HeartbeatSettings;
 import muster.actors.KeySettings;
 import muster.client.ClientSettings;
+import muster.client.artifact.ArtifactSettings;
 import muster.client.discovery.definition.Author;
 import muster.client.discovery.definition.CheckDecoder;
 import muster.client.discovery.definition.CheckDefinition;
@@ -162,6 +163,24 @@ public final class Keys {
             key("client.gc_disk_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.diskThreshold());
     public static final Key<Double> GC_INODES =
             key("client.gc_inode_usage_threshold", Readers::percentage, ClientSettings.Gc.DEFAULT.inodeThreshold());
+    public static final Key<Duration> ARTIFACT_HTTP_TIMEOUT =
+            key("client.artifact.http_read_timeout", Readers::spanOrZero, ArtifactSettings.DEFAULT.httpTimeout());
+    public static final Key<Long> ARTIFACT_HTTP_SIZE =
+            key("client.artifact.http_max_size", Readers::size, ArtifactSettings.DEFAULT.httpMostBytes());
+    public static final Key<Duration> ARTIFACT_GIT_TIMEOUT =
+            key("client.artifact.git_timeout", Readers::spanOrZero, ArtifactSettings.DEFAULT.gitTimeout());
+    public static final Key<Long> ARTIFACT_UNPACKED_SIZE = key(
+            "client.artifact.decompression_size_limit", Readers::size, ArtifactSettings.DEFAULT.mostUnpackedBytes());
+    public static final Key<Integer> ARTIFACT_UNPACKED_FILES = key(
+            "client.artifact.decompression_file_count_limit", atLeast(0), ArtifactSettings.DEFAULT.mostUnpackedFiles());
+    public static final Key<Boolean> ARTIFACT_UNINSPECTED = flag("client.artifact.disable_artifact_inspection");
+    public static final Key<String> ARTIFACT_VARIABLES =
+            key("client.artifact.set_environment_variables", Value::asString, "");
+    public static final Key<List<String>> TEMPLATE_DENYLIST = key(
+            "client.template.function_denylist",
+            list -> list.asList().stream().map(Value::asString).toList(),
+            List.of());
+    public static final Key<Boolean> TEMPLATE_UNSANDBOXED = flag("client.template.disable_file_sandbox");
     public static final Key<Boolean> ACL = flag("acl.enabled");
     public static final Key<Duration> SHORTEST_TOKEN_TTL =
             span("acl.token_min_expiration_ttl", AclSettings.OFF.shortestTtl());

@@ -22,7 +22,7 @@ final class Readers {
     static final int OFF = -1;
 
     private static final int HIGHEST_PORT = 65_535;
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10}) ?([km]?)(i?)b?");
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10}) ?([kmgt]?)(i?)b?");
 
     private Readers() {}
 
@@ -79,20 +79,25 @@ final class Readers {
         return value.asNumber().doubleValue();
     }
 
-    /** Such as "1M" or "512KiB". */
     static int byteCount(Value value) {
-        Matcher size = SIZE.matcher(value.asString());
-        if (size.matches()) {
-            int base = size.group(3).isEmpty() ? 1000 : 1024;
-            long bytes = Long.parseLong(size.group(1));
-            for (int power = " km".indexOf(size.group(2).toLowerCase(Locale.ROOT)); power > 0; power--) {
-                bytes *= base;
-            }
-            if (bytes <= Integer.MAX_VALUE) {
-                return (int) bytes;
-            }
+        if (size(value) > Integer.MAX_VALUE) {
+            throw value.unsuitable("a size such as \"512KiB\" or \"1M\"");
         }
-        throw value.unsuitable("a size such as \"512KiB\" or \"1M\"");
+        return (int) size(value);
+    }
+
+    /** Such as "1M" or "512KiB". */
+    static long size(Value value) {
+        Matcher size = SIZE.matcher(value.asString());
+        if (!size.matches()) {
+            throw value.unsuitable("a size such as \"512KiB\" or \"1M\"");
+        }
+        int power = " kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT));
+        return (long) (Long.parseLong(size.group(1)) * Math.pow(size.group(3).isEmpty() ? 1000 : 1024, power));
+    }
+
+    static Duration spanOrZero(Value value) {
+        return value.asString().matches("0+[smh]?") ? Duration.ZERO : span(value);
     }
 
     static Duration span(Value value) {

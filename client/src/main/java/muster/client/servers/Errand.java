@@ -25,6 +25,12 @@ public final class Errand extends Caller {
         start();
     }
 
+    /** Begins, and ends a call as soon as the client leaves its server. */
+    public void beginFollowing() {
+        followServerInUse();
+        start();
+    }
+
     /** Makes the call in flight fail. */
     public void hangUp() {
         channel.abortUnless(any -> false);

@@ -1,6 +1,5 @@
 package muster.client.task;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +8,7 @@ import muster.client.allocation.AllocationFolder;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
 import muster.client.task.hook.TaskContext;
+import muster.client.task.hook.TaskHook;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.spec.TaskSpec;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +53,11 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
     }
 
     @Override
+    public TaskEnvironment environmentBefore(TaskHook hook) {
+        return site.environment(false, hook);
+    }
+
+    @Override
     public void emit(TaskEvent event) {
         loop.run(() -> runner.note(event));
     }
@@ -76,6 +81,6 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
     public CompletableFuture<ScriptResult> runScript(List<String> command, Duration timeout) {
         return CompletableFuture.supplyAsync(runner::running, loop::run)
                 .thenCompose(task -> task.map(running -> Scripts.start(running, command, timeout, SCRIPT_OUTPUT_BYTES))
-                        .orElseGet(() -> CompletableFuture.failedFuture(new IOException("the task is not running"))));
+                        .orElseGet(() -> CompletableFuture.failedFuture(new NotRunning())));
     }
 }

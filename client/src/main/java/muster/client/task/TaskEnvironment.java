@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -142,12 +143,16 @@ public final class TaskEnvironment {
         return TreePMap.from(variables);
     }
 
+    /** A variable, or a property of the node such as {@code attr.kernel.name}. */
+    public Optional<String> lookUp(String name) {
+        return Optional.ofNullable(nodeValues.getOrDefault(name, variables.get(fit(name))));
+    }
+
     /** An unknown name is left as it is written, for the task's own shell. */
     public String interpolate(String text) {
         return REFERENCE.matcher(text).replaceAll(reference -> {
             String name = requireNonNullElse(reference.group(1), reference.group(2));
-            String value = nodeValues.getOrDefault(name, variables.getOrDefault(fit(name), reference.group()));
-            return Matcher.quoteReplacement(value);
+            return Matcher.quoteReplacement(lookUp(name).orElse(reference.group()));
         });
     }
 

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +26,7 @@ import muster.client.os.Signal;
 import muster.client.os.UnixUser;
 import muster.client.task.hook.Steps;
 import muster.client.task.hook.TaskContext;
+import muster.client.task.hook.TaskFiles;
 import muster.client.task.hook.TaskHook;
 import muster.protocol.job.Lineage;
 import muster.protocol.spec.JobSpec;
@@ -95,6 +94,10 @@ final class TaskSite {
     }
 
     TaskEnvironment environment(boolean hostPaths) {
+        return environment(hostPaths, null);
+    }
+
+    TaskEnvironment environment(boolean hostPaths, @Nullable TaskHook before) {
         SortedMap<String, String> given =
                 new TreeMap<>(isolation().inheritsEnvironment() ? host.inherited() : Map.of());
         UnixUser owner = user;
@@ -109,7 +112,9 @@ final class TaskSite {
                 host.node().get(),
                 host.region(),
                 given);
-        requireNonNullElse(hooks, List.<TaskHook>of()).forEach(hook -> environment.override(hook.environment()));
+        requireNonNullElse(hooks, List.<TaskHook>of()).stream()
+                .takeWhile(hook -> !hook.equals(before))
+                .forEach(hook -> environment.override(hook.environment()));
         return environment;
     }
 
@@ -142,7 +147,7 @@ final class TaskSite {
         UnixUser owner = user;
         folder.build(name, owner);
         if (neverStarted) {
-            writePayload(work, spec(), owner);
+            writePayload(work, spec());
         }
         TaskLogs opened = openLogs(spec());
         if (owner != null) {
@@ -302,7 +307,7 @@ final class TaskSite {
         return open;
     }
 
-    private void writePayload(Work work, TaskSpec task, @Nullable UnixUser user) throws IOException {
+    private void writePayload(Work work, TaskSpec task) throws IOException {
         DispatchPayload wanted = task.dispatchPayload();
         Lineage lineage = work.version().lineage();
         if (wanted == null
@@ -315,11 +320,6 @@ final class TaskSite {
         if (!file.startsWith(folder.task(task.name()))) {
             throw new IOException("dispatch_payload file \"" + wanted.file() + "\" is outside the task's folder");
         }
-        Files.createDirectories(requireNonNull(file.getParent()));
-        Files.deleteIfExists(file);
-        Files.write(file, lineage.payload().toArray(), StandardOpenOption.CREATE_NEW);
-        if (user != null) {
-            user.own(file);
-        }
+        new TaskFiles(context).replace(file, lineage.payload().toArray(), TaskFiles.USUAL_MODE, null, null);
     }
 }

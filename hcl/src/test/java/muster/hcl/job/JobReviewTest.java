@@ -89,8 +89,15 @@ class JobReviewTest {
             | | service {;port = 80;check {;type = "tcp";interval = "1ms";timeout = "1s";};} | interval: must be at least 1s
             | | service {;check {;type = "script";interval = "1s";timeout = "1s";};} | command: is required
             | | service {;check {;type = "ping";interval = "1s";timeout = "1s";};} | "ping"
-            | | template {} | Muster does not support templates
-            | | artifact {} | Muster does not support artifacts
+            | | template { destination = "a" } | needs either source or data
+            | | template {;data = "x";destination = "../../a";} | destination: escapes
+            | | template {;data = "x";destination = "a";change_mode = "reload";} | change_mode:
+            | | template {;data = "x";destination = "a";change_mode = "script";} | change_script: is required
+            | | template {;data = "x";destination = "a";change_mode = "signal";env = true;} | with env = true
+            | | template {;data = "x";destination = "a";perms = "rw";} | perms: must be octal
+            | | template {;data = "x";destination = "a";wait {;min = "2s";max = "1s";};} | max: must be at least 2s
+            | | artifact {} | source: is required
+            | | artifact {;source = "http://a/b";options { checksum = "md5:12" };} | a checksum is md5:
             | | identity { env = true } | Muster does not support workload identities
             | | resources {;device "gpu" {};} | Muster does not support devices
             """)
@@ -110,6 +117,7 @@ class JobReviewTest {
             | task "q" { driver = "qemu" } | | no node can run "qemu"
             | task "e" { driver = "exec" } | | exec needs a command, so the task will fail
             | network { mbits = 10 } | | mbits: has no effect
+            | | artifact { source = "s3::bucket/key" } | not from s3::
             | | lifecycle { hook = "prestart" } | no main task
             """)
     void acceptsWithAWarningWhatWillNotWorkAsWritten(String inJob, String inGroup, String inTask, String message) {

@@ -38,12 +38,13 @@ import muster.protocol.view.ClusterState;
 import org.apache.pekko.util.ByteString;
 import org.pcollections.TreePMap;
 
-/** The server's end of what every agent calls for its services, its watches and DNS. */
+/** The server's end of what every agent calls for its services, its watches, its templates and DNS. */
 public final class AgentProtocol {
     static final Origin AGENT = Origin.of("agent");
 
     private final ControlPlane control;
     private final AgentWatches watches;
+    private final TemplateFeed templates;
     private final AgentCheck check;
     private final Callers callers;
 
@@ -51,7 +52,9 @@ public final class AgentProtocol {
         this.callers = callers;
         check = new AgentCheck(control, tls);
         this.control = control;
-        watches = new AgentWatches(control, queries, timers, callers, check);
+        NewsPoll news = new NewsPoll(queries, timers);
+        watches = new AgentWatches(control, news, callers, check);
+        templates = new TemplateFeed(control, callers, news);
     }
 
     public List<Route> routes() {
@@ -59,6 +62,7 @@ public final class AgentProtocol {
                 ClientProtocol.route(AgentRpc.SYNC, this::sync),
                 ClientProtocol.route(AgentRpc.DECLARE, watches::declare),
                 ClientProtocol.route(AgentRpc.RESULTS, watches::await),
+                ClientProtocol.route(AgentRpc.TEMPLATE_DATA, templates::await),
                 ClientProtocol.route(
                         AgentRpc.RESOLVE,
                         (request, lookup) -> CompletableFuture.completedFuture(resolve(request, lookup))),

@@ -1,28 +1,20 @@
 package muster.http.rpc;
 
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.IntStream;
 import muster.http.acl.Callers;
 import muster.http.consul.ConsulWatches;
 import muster.http.consul.Vantage;
 import muster.http.edge.ApiException;
 import muster.http.edge.Request;
-import muster.http.edge.Timers;
 import muster.http.nomad.Writes;
-import muster.http.query.Follower;
-import muster.http.query.Queries;
 import muster.http.query.Query;
-import muster.http.query.Result;
 import muster.http.watch.WatchRights;
 import muster.protocol.agent.AwaitResults;
 import muster.protocol.agent.DeclareWatches;
@@ -31,7 +23,6 @@ import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Table;
-import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 import muster.protocol.watch.Watch;
 import muster.protocol.watch.WatchCommand;
@@ -39,10 +30,7 @@ import muster.protocol.watch.WatchDefinition;
 import muster.protocol.watch.WatchTarget;
 
 /** Keeps a watch entity for each watch in an agent's configuration, and gives the agent their results. */
-record AgentWatches(ControlPlane control, Queries queries, Timers timers, Callers callers, AgentCheck check) {
-    /** Results beyond this wait for the next call, which comes at once. */
-    private static final int MOST_ANSWER_BYTES = 4 << 20;
-
+record AgentWatches(ControlPlane control, NewsPoll news, Callers callers, AgentCheck check) {
     /** Commands in flight for one agent, so that thousands of watches do not crowd out other writes. */
     private static final int MOST_AT_ONCE = 128;
 
@@ -119,14 +107,12 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers, Caller
         return new DeclareWatches.Answer(stored);
     }
 
-    private record Asked(AwaitResults.Interest interest, Query query, long after) {}
-
     /** Reads through the leader first, so that a server that has fallen behind sends the agent to another. */
     CompletionStage<AwaitResults.Answer> await(Request request, AwaitResults poll) {
         request.parkUncounted();
         return request.resuming(control.read(Consistency.DEFAULT)).thenCompose(state -> {
             check.requireActsAs(request, poll.agent());
-            return request.resuming(anyNews(request, permitted(poll, state), ClientProtocol.bounded(poll.maxWait())))
+            return request.resuming(news.await(request, permitted(poll, state), poll.maxWait()))
                     .thenCompose(woken -> {
                         // A token may have lost its rights during the wait.
                         ClusterState now = control.view();
@@ -134,13 +120,17 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers, Caller
                                 .filter(interest -> !permits(interest, now))
                                 .map(AwaitResults.Interest::hash)
                                 .toList();
-                        return gather(permitted(poll, now))
-                                .thenApply(results -> new AwaitResults.Answer(results, denied));
+                        return news.gather(permitted(poll, now), NewsPoll.Asked::isOlderThan)
+                                .thenApply(results -> new AwaitResults.Answer(
+                                        results.stream()
+                                                .map(AgentWatches::result)
+                                                .toList(),
+                                        denied));
                     });
         });
     }
 
-    private List<Asked> permitted(AwaitResults poll, ClusterState state) {
+    private List<NewsPoll.Asked<String>> permitted(AwaitResults poll, ClusterState state) {
         return poll.interests().stream()
                 .filter(interest -> permits(interest, state))
                 .map(interest -> ask(poll.agent(), interest, state))
@@ -151,60 +141,18 @@ record AgentWatches(ControlPlane control, Queries queries, Timers timers, Caller
         return WatchRights.reads(callers.permissions(interest.token(), state), interest.target());
     }
 
-    private Asked ask(String agent, AwaitResults.Interest interest, ClusterState state) {
+    private NewsPoll.Asked<String> ask(String agent, AwaitResults.Interest interest, ClusterState state) {
         if (!(interest.target() instanceof WatchTarget.Discovery target)) {
             throw ApiException.badRequest("an agent can watch only Consul's types");
         }
-        return new Asked(
-                interest,
-                ConsulWatches.queryOf(
-                        target,
-                        new Vantage(agent, control.status().self().datacenter()),
-                        callers.permissions(interest.token(), state)),
-                interest.seenIndex() > state.index() ? 0 : interest.seenIndex());
+        Query query = ConsulWatches.queryOf(
+                target,
+                new Vantage(agent, control.status().self().datacenter()),
+                callers.permissions(interest.token(), state));
+        return NewsPoll.Asked.in(state, interest.hash(), query, interest.seenIndex(), interest.fingerprint());
     }
 
-    private CompletableFuture<Boolean> anyNews(Request request, List<Asked> asked, Duration wait) {
-        CompletableFuture<Boolean> woken = new CompletableFuture<>();
-        request.onEnd(timers.after(wait, () -> woken.complete(false)));
-        for (Asked one : asked) {
-            Follower follower = queries.subscriptions().follow(one.query(), one.after());
-            request.onEnd(follower::close);
-            var unused = follower.next().whenComplete((news, failure) -> woken.complete(true));
-        }
-        return woken;
-    }
-
-    private CompletableFuture<List<AwaitResults.Result>> gather(List<Asked> asked) {
-        List<CompletableFuture<Result>> reads =
-                asked.stream().map(one -> queries.results().read(one.query())).toList();
-        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> {
-                    // The longest unserved first, so that busy watches with large results cannot starve the rest.
-                    List<Integer> order = IntStream.range(0, asked.size())
-                            .boxed()
-                            .sorted(Comparator.comparingLong(at -> asked.get(at).after()))
-                            .toList();
-                    List<AwaitResults.Result> results = new ArrayList<>();
-                    long bytes = 0;
-                    for (int at : order) {
-                        Result result = reads.get(at).join();
-                        if (result.index() > asked.get(at).after() && bytes < MOST_ANSWER_BYTES) {
-                            AwaitResults.Result news = news(asked.get(at), result);
-                            bytes += news.body() == null ? 0 : news.body().size();
-                            results.add(news);
-                        }
-                    }
-                    return results;
-                });
-    }
-
-    private static AwaitResults.Result news(Asked asked, Result result) {
-        boolean known = Objects.equals(asked.interest().fingerprint(), result.fingerprint());
-        return new AwaitResults.Result(
-                asked.interest().hash(),
-                result.index(),
-                result.fingerprint(),
-                known ? null : Bytes.copyOf(result.answer().json().bytes().toArrayUnsafe()));
+    private static AwaitResults.Result result(NewsPoll.News<String> news) {
+        return new AwaitResults.Result(news.subject(), news.index(), news.fingerprint(), news.body());
     }
 }

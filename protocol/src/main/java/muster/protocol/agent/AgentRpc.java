@@ -11,6 +11,8 @@ public final class AgentRpc {
             new Rpc<>(PREFIX + "declare", DeclareWatches.class, DeclareWatches.Answer.class);
     public static final Rpc<AwaitResults, AwaitResults.Answer> RESULTS =
             new Rpc<>(PREFIX + "results", AwaitResults.class, AwaitResults.Answer.class);
+    public static final Rpc<AwaitTemplateData, AwaitTemplateData.Answer> TEMPLATE_DATA =
+            new Rpc<>(PREFIX + "template-data", AwaitTemplateData.class, AwaitTemplateData.Answer.class);
     public static final Rpc<Resolve, Resolve.Answer> RESOLVE =
             new Rpc<>(PREFIX + "resolve", Resolve.class, Resolve.Answer.class);
     public static final Rpc<Sift, Sift.Answer> SIFT = new Rpc<>(PREFIX + "sift", Sift.class, Sift.Answer.class);

@@ -1,5 +1,6 @@
 package muster.client.task.hook;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 public interface TaskContext {
     /** How a script ended, with the last of what it wrote to both streams. */
     record ScriptResult(int exitCode, String output) {}
+
+    /** A script found no run of the task to enter. */
+    final class NotRunning extends IOException {
+        public NotRunning() {
+            super("the task is not running");
+        }
+    }
 
     /** As of the latest launch. */
     Work work();
@@ -37,6 +45,14 @@ public interface TaskContext {
 
     /** The same, but {@code NOMAD_TASK_DIR} and its like are the paths by which the agent reaches those folders. */
     TaskEnvironment hostEnvironment();
+
+    /** As the task would see it without this hook and those after it. */
+    TaskEnvironment environmentBefore(TaskHook hook);
+
+    /** The token with which the task's templates read, or empty for none. */
+    default String token() {
+        return "";
+    }
 
     void emit(TaskEvent event);
 

@@ -67,7 +67,8 @@ final class CollectionFunctions {
         Map<String, List<Object>> groups = new HashMap<>();
         for (Object element : elements) {
             for (Object key : keys.apply(element)) {
-                groups.computeIfAbsent(Values.text(key), absent -> new ArrayList<>()).add(element);
+                groups.computeIfAbsent(Values.text(key), absent -> new ArrayList<>())
+                        .add(element);
             }
         }
         Dict dict = new Dict(List.of());

@@ -96,7 +96,8 @@ final class EncodingFunctions {
     private static Function digest(String algorithm) {
         return Function.of(1, call -> {
             try {
-                return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(bytes(call)));
+                return HexFormat.of()
+                        .formatHex(MessageDigest.getInstance(algorithm).digest(bytes(call)));
             } catch (NoSuchAlgorithmException e) {
                 throw new ValueException("this JVM has no " + algorithm);
             }

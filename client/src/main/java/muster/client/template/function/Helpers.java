@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static java.util.Objects.requireNonNull;
+
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
@@ -35,12 +36,19 @@ public final class Helpers {
         SprigMaps.addTo(library);
         SprigLogic.addTo(library);
         SprigPaths.addTo(library);
-        library.add("timestamp", 0, 1, call -> Times.format(ZonedDateTime.now(ZoneOffset.UTC), call.textOr(0, Times.RFC_3339)));
+        library.add(
+                "timestamp",
+                0,
+                1,
+                call -> Times.format(ZonedDateTime.now(ZoneOffset.UTC), call.textOr(0, Times.RFC_3339)));
         library.add("sockaddr", 1, Function.ANY, call -> Interfaces.evaluate(Printf.join(" ", call.all())));
         addMustForms(library);
         refuse(library, "Muster does not support Vault", "secret secrets pkiCert");
         refuse(library, "Muster does not support Consul Connect", "connect caLeaf caRoots");
-        refuse(library, "Muster has no Consul partitions or peers", "partitions peerings exportedServices importedServices");
+        refuse(
+                library,
+                "Muster has no Consul partitions or peers",
+                "partitions peerings exportedServices importedServices");
         refuse(library, "a template runs no program and writes only its destination", "plugin writeToFile");
         refuse(library, "use toJSON to look at a value", "spew_dump spew_sdump spew_printf spew_sprintf");
         return library;

@@ -38,7 +38,11 @@ final class Interfaces {
         }
         try {
             return GoTemplate.parse("{{ " + pipeline + " }}", Delimiters.USUAL)
-                    .render(Nil.NIL, functions(addresses()), false, new Budget(Duration.ofSeconds(10), MOST_STEPS, 1 << 20));
+                    .render(
+                            Nil.NIL,
+                            functions(addresses()),
+                            false,
+                            new Budget(Duration.ofSeconds(10), MOST_STEPS, 1 << 20));
         } catch (TemplateException | SocketException e) {
             throw new ValueException(String.valueOf(e.getMessage()).replaceFirst("^line \\d+: ", ""));
         }
@@ -56,13 +60,26 @@ final class Interfaces {
         library.add("GetPublicIP", 0, none -> joined(publics, "address", "", 1));
         library.add("GetPrivateIPs", 0, none -> joined(privates, "address", " ", all.size()));
         library.add("GetPublicIPs", 0, none -> joined(publics, "address", " ", all.size()));
-        library.add("GetInterfaceIP", 1, call -> joined(where(reachable, "name", call.text(0), true), "address", "", 1));
-        library.add("GetInterfaceIPs", 1, call -> joined(where(all, "name", call.text(0), true), "address", " ", all.size()));
+        library.add(
+                "GetInterfaceIP", 1, call -> joined(where(reachable, "name", call.text(0), true), "address", "", 1));
+        library.add(
+                "GetInterfaceIPs",
+                1,
+                call -> joined(where(all, "name", call.text(0), true), "address", " ", all.size()));
         library.add("include", 3, call -> where(call.list(2), call.text(0), call.text(1), true));
         library.add("exclude", 3, call -> where(call.list(2), call.text(0), call.text(1), false));
-        library.add("limit", 2, call -> call.list(1).stream().limit(Math.max(0, call.small(0))).toList());
-        library.add("offset", 2, call -> call.list(1).stream().skip(Math.max(0, call.small(0))).toList());
-        library.add("attr", 2, call -> joined(call.get(1) instanceof Struct ? call.from(1) : call.list(1), call.text(0), "", 1));
+        library.add(
+                "limit",
+                2,
+                call -> call.list(1).stream().limit(Math.max(0, call.small(0))).toList());
+        library.add(
+                "offset",
+                2,
+                call -> call.list(1).stream().skip(Math.max(0, call.small(0))).toList());
+        library.add(
+                "attr",
+                2,
+                call -> joined(call.get(1) instanceof Struct ? call.from(1) : call.list(1), call.text(0), "", 1));
         library.add("join", 3, call -> joined(call.list(2), call.text(0), call.text(1), all.size()));
         return library;
     }
@@ -70,7 +87,9 @@ final class Interfaces {
     /** IPv4 first, then in the order of the interfaces. */
     private static List<Object> addresses() throws SocketException {
         List<Object> all = new ArrayList<>();
-        for (NetworkInterface device : NetworkInterface.networkInterfaces().sorted(Comparator.comparingInt(NetworkInterface::getIndex)).toList()) {
+        for (NetworkInterface device : NetworkInterface.networkInterfaces()
+                .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                .toList()) {
             for (InterfaceAddress assigned : device.getInterfaceAddresses()) {
                 InetAddress address = assigned.getAddress();
                 all.add(new Struct(TYPE)
@@ -86,34 +105,49 @@ final class Interfaces {
     }
 
     private static String flags(NetworkInterface device, InetAddress address) throws SocketException {
-        boolean isPrivate = address.isSiteLocalAddress() || inNetwork(address.getAddress(), "100.64.0.0/10") || inNetwork(address.getAddress(), "fc00::/7");
+        boolean isPrivate = address.isSiteLocalAddress()
+                || inNetwork(address.getAddress(), "100.64.0.0/10")
+                || inNetwork(address.getAddress(), "fc00::/7");
         return (device.isUp() ? "up" : "down")
-                + (address.isLoopbackAddress() ? "|loopback" : address.isLinkLocalAddress() ? "|link-local unicast" : "|forwardable")
+                + (address.isLoopbackAddress()
+                        ? "|loopback"
+                        : address.isLinkLocalAddress() ? "|link-local unicast" : "|forwardable")
                 + (device.supportsMulticast() ? "|multicast" : "")
                 + (device.isPointToPoint() ? "|point-to-point" : "")
                 + (isPrivate ? "|private" : "");
     }
 
     private static List<Object> where(List<Object> addresses, String selector, String wanted, boolean matching) {
-        return addresses.stream().filter(address -> matches(address, selector, wanted) == matching).toList();
+        return addresses.stream()
+                .filter(address -> matches(address, selector, wanted) == matching)
+                .toList();
     }
 
     private static boolean matches(Object address, String selector, String wanted) {
         List<String> several = List.of(wanted.toLowerCase(Locale.ROOT).split("\\|", -1));
         return switch (selector.toLowerCase(Locale.ROOT)) {
-            case "name", "address" -> RegexFunctions.matcher(wanted, attribute(address, selector)).find();
-            case "type" -> several.contains("ip") || several.contains(attribute(address, "type").toLowerCase(Locale.ROOT));
-            case "flag", "flags" -> List.of(attribute(address, "flags").split("\\|", -1)).containsAll(several);
+            case "name", "address" ->
+                RegexFunctions.matcher(wanted, attribute(address, selector)).find();
+            case "type" ->
+                several.contains("ip")
+                        || several.contains(attribute(address, "type").toLowerCase(Locale.ROOT));
+            case "flag", "flags" ->
+                List.of(attribute(address, "flags").split("\\|", -1)).containsAll(several);
             case "size" -> several.contains(attribute(address, "mask_bits"));
-            case "network" -> several.stream().anyMatch(network -> inNetwork(literal(attribute(address, "address")), network));
-            default -> throw new ValueException("addresses can be selected by name, address, type, flags, size or network, not by " + Quoting.quote(selector));
+            case "network" ->
+                several.stream().anyMatch(network -> inNetwork(literal(attribute(address, "address")), network));
+            default ->
+                throw new ValueException(
+                        "addresses can be selected by name, address, type, flags, size or network, not by "
+                                + Quoting.quote(selector));
         };
     }
 
     private static boolean inNetwork(byte[] address, String network) {
         String[] parts = network.split("/", 2);
         byte[] base = literal(parts[0]);
-        int hostBits = parts.length == 2 && parts[1].matches("\\d{1,3}") ? base.length * 8 - Integer.parseInt(parts[1]) : 0;
+        int hostBits =
+                parts.length == 2 && parts[1].matches("\\d{1,3}") ? base.length * 8 - Integer.parseInt(parts[1]) : 0;
         return base.length == address.length
                 && new BigInteger(1, base).xor(new BigInteger(1, address)).bitLength() <= hostBits;
     }
@@ -141,6 +175,11 @@ final class Interfaces {
     }
 
     private static String joined(List<Object> addresses, String name, String separator, int most) {
-        return Printf.join(separator, addresses.stream().limit(most).map(address -> attribute(address, name)).toList());
+        return Printf.join(
+                separator,
+                addresses.stream()
+                        .limit(most)
+                        .map(address -> attribute(address, name))
+                        .toList());
     }
 }

@@ -53,7 +53,9 @@ public final class JsonText {
             throw new ValueException(
                     e instanceof JsonProcessingException syntax && syntax.getLocation() != null
                             ? "the text is not JSON, at its line %d, column %d"
-                                    .formatted(syntax.getLocation().getLineNr(), syntax.getLocation().getColumnNr())
+                                    .formatted(
+                                            syntax.getLocation().getLineNr(),
+                                            syntax.getLocation().getColumnNr())
                             : "the text is not JSON, or is nested too deeply");
         }
     }
@@ -139,7 +141,10 @@ public final class JsonText {
                 out.append('\\').append("\"\\bfnrt".charAt(simple));
             } else if (Utf8.isStrayByte(character)) {
                 out.append("\\ufffd");
-            } else if (character < ' ' || character == 0x2028 || character == 0x2029 || (htmlSafe && "<>&".indexOf(character) >= 0)) {
+            } else if (character < ' '
+                    || character == 0x2028
+                    || character == 0x2029
+                    || (htmlSafe && "<>&".indexOf(character) >= 0)) {
                 out.append("\\u").append(HexFormat.of().toHexDigits((char) character));
             } else {
                 out.appendCodePoint(character);

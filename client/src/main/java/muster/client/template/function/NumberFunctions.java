@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static muster.client.template.value.Function.ANY;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -45,7 +46,8 @@ final class NumberFunctions {
             case "", "0", "f", "F", "false", "False", "FALSE" -> false;
             default -> throw new ValueException("the text is neither true nor false");
         });
-        library.add("loop", 1, 2, call -> steps(call.count() == 1 ? 0 : bound(call, 0), bound(call, call.count() - 1), 1));
+        library.add(
+                "loop", 1, 2, call -> steps(call.count() == 1 ? 0 : bound(call, 0), bound(call, call.count() - 1), 1));
         addSprig(library);
     }
 
@@ -68,7 +70,8 @@ final class NumberFunctions {
             return a.divide(b, QUOTIENT_DECIMALS, RoundingMode.HALF_UP);
         });
         library.add("sprig_add1", 1, call -> toLong(call.get(0)) + 1);
-        library.add("sprig_add1f", 1, call -> exact(call.get(0)).add(BigDecimal.ONE).doubleValue());
+        library.add(
+                "sprig_add1f", 1, call -> exact(call.get(0)).add(BigDecimal.ONE).doubleValue());
         library.add("sprig_floor", 1, call -> Math.floor(toDouble(call.get(0))));
         library.add("sprig_ceil", 1, call -> Math.ceil(toDouble(call.get(0))));
         library.add("sprig_round", 2, 3, call -> {
@@ -96,7 +99,8 @@ final class NumberFunctions {
             }
             return ThreadLocalRandom.current().nextLong(call.integer(0), call.integer(1));
         });
-        library.add("sprig_duration", 1, call -> Durations.format(Duration.ofSeconds((int) toLong(call.get(0)))));
+        library.add(
+                "sprig_duration", 1, call -> Durations.format(Duration.ofNanos(toLong(call.get(0)) * 1_000_000_000L)));
     }
 
     private static void mixed(Library library, String name, LongBinaryOperator whole, DoubleBinaryOperator fraction) {
@@ -104,20 +108,32 @@ final class NumberFunctions {
             if (call.get(1) instanceof Long left && call.get(0) instanceof Long right) {
                 return whole.applyAsLong(left, right);
             }
-            return fraction.applyAsDouble(call.number(1).doubleValue(), call.number(0).doubleValue());
+            return fraction.applyAsDouble(
+                    call.number(1).doubleValue(), call.number(0).doubleValue());
         });
     }
 
     private static void whole(Library library, String name, LongBinaryOperator operator) {
-        library.add(name, 1, ANY, call -> call.all().stream().mapToLong(NumberFunctions::toLong).reduce(operator).orElseThrow());
+        library.add(
+                name,
+                1,
+                ANY,
+                call -> call.all().stream()
+                        .mapToLong(NumberFunctions::toLong)
+                        .reduce(operator)
+                        .orElseThrow());
     }
 
     private static void decimal(Library library, String name, BinaryOperator<BigDecimal> operator) {
-        library.add(name, 1, ANY, call -> call.all().stream()
-                .map(NumberFunctions::exact)
-                .reduce((a, b) -> exact(operator.apply(a, b).doubleValue()))
-                .orElseThrow()
-                .doubleValue());
+        library.add(
+                name,
+                1,
+                ANY,
+                call -> call.all().stream()
+                        .map(NumberFunctions::exact)
+                        .reduce((a, b) -> exact(operator.apply(a, b).doubleValue()))
+                        .orElseThrow()
+                        .doubleValue());
     }
 
     private static BigDecimal exact(Object value) {
@@ -136,14 +152,20 @@ final class NumberFunctions {
     }
 
     private static long bound(Arguments call, int position) {
-        long bound = Values.plain(call.get(position)) instanceof String text ? parseInteger(text, true) : call.integer(position);
+        long bound = Values.plain(call.get(position)) instanceof String text
+                ? parseInteger(text, true)
+                : call.integer(position);
         return Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, bound));
     }
 
     /** From {@code first} up to but not including {@code end}. Empty if the step leads away from it. */
     private static List<Long> steps(long first, long end, int step) {
-        long count = Long.signum(end - first) != Integer.signum(step) || step == 0 ? 0 : (end - first - Integer.signum(step)) / step + 1;
-        return LongStream.range(0, Values.checkCount(count)).mapToObj(at -> first + at * step).toList();
+        long count = Long.signum(end - first) != Integer.signum(step) || step == 0
+                ? 0
+                : (end - first - Integer.signum(step)) / step + 1;
+        return LongStream.range(0, Values.checkCount(count))
+                .mapToObj(at -> first + at * step)
+                .toList();
     }
 
     private static long parseInteger(String text, boolean signed) {
@@ -154,7 +176,8 @@ final class NumberFunctions {
             }
             return number;
         } catch (NumberFormatException e) {
-            throw new ValueException("the text is no integer of 64 bits" + (text.equals(text.strip()) ? "" : ": it has white space around it"));
+            throw new ValueException("the text is no integer of 64 bits"
+                    + (text.equals(text.strip()) ? "" : ": it has white space around it"));
         }
     }
 

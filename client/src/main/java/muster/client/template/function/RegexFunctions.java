@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.ArrayList;
@@ -13,19 +14,24 @@ import muster.protocol.text.BoundedRegex;
 
 /** Regular expressions, in Go's syntax. */
 final class RegexFunctions {
-    private static final java.util.regex.Pattern REFERENCE = java.util.regex.Pattern.compile("\\$(?:\\$|(\\w+)|\\{(\\w+)})");
+    private static final java.util.regex.Pattern REFERENCE =
+            java.util.regex.Pattern.compile("\\$(?:\\$|(\\w+)|\\{(\\w+)})");
     /** Matching is linear in the text times the pattern, and cannot be interrupted. */
     private static final long MOST_WORK = 1L << 30;
 
     private RegexFunctions() {}
 
     static void addTo(Library library) {
-        Function matches = Function.of(2, call -> matcher(call.text(0), call.text(1)).find());
+        Function matches =
+                Function.of(2, call -> matcher(call.text(0), call.text(1)).find());
         library.add("regexMatch", matches);
         library.add("regexReplaceAll", 3, call -> replace(call.text(0), call.text(2), call.text(1)));
         library.add("sprig_regexMatch", matches);
         library.add("sprig_regexReplaceAll", 3, call -> replace(call.text(0), call.text(1), call.text(2)));
-        library.add("sprig_regexReplaceAllLiteral", 3, call -> replace(call.text(0), call.text(1), call.text(2).replace("$", "$$")));
+        library.add(
+                "sprig_regexReplaceAllLiteral",
+                3,
+                call -> replace(call.text(0), call.text(1), call.text(2).replace("$", "$$")));
         library.add("sprig_regexFind", 2, call -> String.join("", findAll(call.text(0), call.text(1), 1)));
         library.add("sprig_regexFindAll", 3, call -> findAll(call.text(0), call.text(1), call.small(2)));
         library.add("sprig_regexSplit", 3, call -> split(call.text(0), call.text(1), call.small(2)));
@@ -95,7 +101,8 @@ final class RegexFunctions {
         var reference = REFERENCE.matcher(replacement);
         while (reference.find()) {
             String name = reference.group(1) != null ? reference.group(1) : reference.group(2);
-            reference.appendReplacement(out, name == null ? "\\$" : java.util.regex.Matcher.quoteReplacement(group(match, name)));
+            reference.appendReplacement(
+                    out, name == null ? "\\$" : java.util.regex.Matcher.quoteReplacement(group(match, name)));
             Values.checkLength(out.length());
         }
         Values.checkLength(reference.appendTail(out).length());
@@ -103,7 +110,9 @@ final class RegexFunctions {
 
     /** A group that does not exist, or took no part, is empty. */
     private static String group(Matcher match, String name) {
-        Integer number = name.matches("\\d{1,4}") ? Integer.valueOf(name) : match.pattern().namedGroups().get(name);
+        Integer number = name.matches("\\d{1,4}")
+                ? Integer.valueOf(name)
+                : match.pattern().namedGroups().get(name);
         return number == null || number > match.groupCount() ? "" : requireNonNullElse(match.group(number), "");
     }
 }

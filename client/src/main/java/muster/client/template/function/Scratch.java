@@ -19,11 +19,17 @@ final class Scratch {
                 .withMethod("Get", Function.of(1, call -> pad.values.get(call.text(0))))
                 .withMethod("Set", Function.of(2, call -> set(pad.values, call.text(0), call.get(1), true)))
                 .withMethod("SetX", Function.of(2, call -> set(pad.values, call.text(0), call.get(1), false)))
-                .withMethod("MapSet", Function.of(3, call -> set(pad.map(call.text(0)), call.text(1), call.get(2), true)))
-                .withMethod("MapSetX", Function.of(3, call -> set(pad.map(call.text(0)), call.text(1), call.get(2), false)))
-                .withMethod("MapValues", Function.of(1, call -> pad.values.get(call.text(0)) instanceof Dict map
-                        ? List.copyOf(map.entries().values())
-                        : List.of()));
+                .withMethod(
+                        "MapSet", Function.of(3, call -> set(pad.map(call.text(0)), call.text(1), call.get(2), true)))
+                .withMethod(
+                        "MapSetX", Function.of(3, call -> set(pad.map(call.text(0)), call.text(1), call.get(2), false)))
+                .withMethod(
+                        "MapValues",
+                        Function.of(
+                                1,
+                                call -> pad.values.get(call.text(0)) instanceof Dict map
+                                        ? List.copyOf(map.entries().values())
+                                        : List.of()));
     }
 
     private static String set(Dict map, String key, Object value, boolean overwrite) {

@@ -2,6 +2,7 @@ package muster.client.template.function;
 
 import static java.util.Objects.requireNonNullElse;
 import static muster.client.template.value.Function.ANY;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -26,9 +27,17 @@ final class SprigLogic {
     private SprigLogic() {}
 
     static void addTo(Library library) {
-        library.add("sprig_default", 1, 2, call -> call.count() == 1 || isEmpty(call.get(1)) ? call.get(0) : call.get(1));
+        library.add(
+                "sprig_default", 1, 2, call -> call.count() == 1 || isEmpty(call.get(1)) ? call.get(0) : call.get(1));
         library.add("sprig_empty", 1, call -> isEmpty(call.get(0)));
-        library.add("sprig_coalesce", 0, ANY, call -> call.all().stream().filter(each -> !isEmpty(each)).findFirst().orElse(Nil.NIL));
+        library.add(
+                "sprig_coalesce",
+                0,
+                ANY,
+                call -> call.all().stream()
+                        .filter(each -> !isEmpty(each))
+                        .findFirst()
+                        .orElse(Nil.NIL));
         library.add("sprig_all", 0, ANY, call -> call.all().stream().noneMatch(SprigLogic::isEmpty));
         library.add("sprig_any", 0, ANY, call -> !call.all().stream().allMatch(SprigLogic::isEmpty));
         library.add("sprig_ternary", 3, call -> call.get(call.flag(2) ? 0 : 1));
@@ -69,16 +78,23 @@ final class SprigLogic {
                 .with("Prerelease", prerelease)
                 .with("Metadata", metadata)
                 .with("Original", text)
-                .withMethod("Compare", Function.of(1, call -> (long) Integer.signum(ordered(parts).compareTo(ordered(parts(call.text(0)))))))
-                .printedAs(Printf.join(".", numbers) + (prerelease.isEmpty() ? "" : "-" + prerelease) + (metadata.isEmpty() ? "" : "+" + metadata));
+                .withMethod("Compare", Function.of(1, call ->
+                        (long) Integer.signum(ordered(parts).compareTo(ordered(parts(call.text(0)))))))
+                .printedAs(Printf.join(".", numbers)
+                        + (prerelease.isEmpty() ? "" : "-" + prerelease)
+                        + (metadata.isEmpty() ? "" : "+" + metadata));
     }
 
     private static List<Long> numbers(Matcher parts) {
-        return IntStream.rangeClosed(1, 3).mapToObj(group -> Long.valueOf(requireNonNullElse(parts.group(group), "0"))).toList();
+        return IntStream.rangeClosed(1, 3)
+                .mapToObj(group -> Long.valueOf(requireNonNullElse(parts.group(group), "0")))
+                .toList();
     }
 
     private static VersionNumber ordered(Matcher parts) {
-        return new VersionNumber(numbers(parts), parts.group(4) == null ? List.of() : List.of(parts.group(4).split("\\.", -1)));
+        return new VersionNumber(
+                numbers(parts),
+                parts.group(4) == null ? List.of() : List.of(parts.group(4).split("\\.", -1)));
     }
 
     private static boolean satisfies(String version, String constraint) {
@@ -86,8 +102,11 @@ final class SprigLogic {
             throw new ValueException("the constraint is empty or too long");
         }
         VersionNumber given = ordered(parts(version));
-        return Arrays.stream(constraint.replaceAll("([^\\s|]++) - (\\S++)", ">=$1 <=$2").split("\\|\\|", -1))
-                .anyMatch(all -> BOUND.matcher(all).results().allMatch(bound -> within(given, bound.group(1), bound.group(2))));
+        return Arrays.stream(constraint
+                        .replaceAll("([^\\s|]++) - (\\S++)", ">=$1 <=$2")
+                        .split("\\|\\|", -1))
+                .anyMatch(all ->
+                        BOUND.matcher(all).results().allMatch(bound -> within(given, bound.group(1), bound.group(2))));
     }
 
     /** A bound that leaves numbers out, as in {@code 1.2} or {@code 1.2.x}, stands for all that begin so. */
@@ -100,7 +119,8 @@ final class SprigLogic {
         }
         int stated = stem.isEmpty() ? 0 : parts.group(2) == null ? 1 : parts.group(3) == null ? 2 : 3;
         int order = stated < 3 && shares(given, bound, stated) ? 0 : given.compareTo(bound);
-        int leadingZeros = (int) bound.numbers().stream().takeWhile(number -> number == 0).count();
+        int leadingZeros =
+                (int) bound.numbers().stream().takeWhile(number -> number == 0).count();
         return switch (operator) {
             case "!=" -> order != 0;
             case ">" -> order > 0;

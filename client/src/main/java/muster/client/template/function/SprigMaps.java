@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static muster.client.template.value.Function.ANY;
+
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,9 +31,24 @@ final class SprigMaps {
             call.dict(0).entries().remove(call.text(1));
             return call.dict(0);
         });
-        library.add("sprig_keys", 0, ANY, call -> dicts(call, 0).flatMap(dict -> dict.entries().keySet().stream()).limit(Values.MOST_ELEMENTS + 1L).toList());
-        library.add("sprig_values", 1, call -> List.copyOf(call.dict(0).entries().values()));
-        library.add("sprig_pluck", 1, ANY, call -> dicts(call, 1).filter(dict -> dict.has(call.text(0))).map(dict -> dict.get(call.text(0))).toList());
+        library.add(
+                "sprig_keys",
+                0,
+                ANY,
+                call -> dicts(call, 0)
+                        .flatMap(dict -> dict.entries().keySet().stream())
+                        .limit(Values.MOST_ELEMENTS + 1L)
+                        .toList());
+        library.add(
+                "sprig_values", 1, call -> List.copyOf(call.dict(0).entries().values()));
+        library.add(
+                "sprig_pluck",
+                1,
+                ANY,
+                call -> dicts(call, 1)
+                        .filter(dict -> dict.has(call.text(0)))
+                        .map(dict -> dict.get(call.text(0)))
+                        .toList());
         library.add("sprig_pick", 1, ANY, call -> narrowed(call, true));
         library.add("sprig_omit", 1, ANY, call -> narrowed(call, false));
         library.add("sprig_dig", 3, ANY, SprigMaps::dig);
@@ -46,7 +62,8 @@ final class SprigMaps {
     }
 
     private static Dict narrowed(Arguments call, boolean keepNamed) {
-        Set<String> named = IntStream.range(1, call.count()).mapToObj(call::text).collect(Collectors.toSet());
+        Set<String> named =
+                IntStream.range(1, call.count()).mapToObj(call::text).collect(Collectors.toSet());
         Dict dict = Dict.of(call.dict(0).entries());
         dict.entries().keySet().removeIf(key -> named.contains(key) != keepNamed);
         return dict;
@@ -87,6 +104,8 @@ final class SprigMaps {
             dict.entries().forEach((key, element) -> copy.put(key, copy(element)));
             return copy;
         }
-        return value instanceof List<?> list ? list.stream().map(SprigMaps::copy).toList() : value;
+        return value instanceof List<?> list
+                ? list.stream().map(SprigMaps::copy).toList()
+                : value;
     }
 }

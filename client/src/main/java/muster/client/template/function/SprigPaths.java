@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayDeque;
@@ -21,7 +22,10 @@ final class SprigPaths {
             return path.isEmpty() ? "." : name.isEmpty() ? "/" : name.substring(name.lastIndexOf('/') + 1);
         });
         both(library, "Dir", path -> clean(path.substring(0, path.lastIndexOf('/') + 1)));
-        both(library, "Ext", path -> path.lastIndexOf('.') > path.lastIndexOf('/') ? path.substring(path.lastIndexOf('.')) : "");
+        both(
+                library,
+                "Ext",
+                path -> path.lastIndexOf('.') > path.lastIndexOf('/') ? path.substring(path.lastIndexOf('.')) : "");
         both(library, "Clean", SprigPaths::clean);
         both(library, "IsAbs", path -> path.startsWith("/"));
         library.add("sprig_urlParse", 1, call -> parse(call.text(0)));
@@ -39,7 +43,8 @@ final class SprigPaths {
         boolean rooted = path.startsWith("/");
         Deque<String> steps = new ArrayDeque<>();
         for (String step : TextFunctions.split(path, "/", -1)) {
-            if (step.equals("..") && (rooted || (!steps.isEmpty() && !steps.getLast().equals("..")))) {
+            if (step.equals("..")
+                    && (rooted || (!steps.isEmpty() && !steps.getLast().equals("..")))) {
                 steps.pollLast();
             } else if (!step.isEmpty() && !step.equals(".")) {
                 steps.addLast(step);

@@ -6,6 +6,7 @@ import static muster.client.template.function.TextFunctions.repeat;
 import static muster.client.template.function.TextFunctions.replace;
 import static muster.client.template.function.TextFunctions.split;
 import static muster.client.template.value.Function.ANY;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -34,12 +35,19 @@ final class SprigText {
         change(library, "lower", text -> mapped(text, Character::toLowerCase));
         change(library, "title", text -> initials(text, Character::toTitleCase));
         change(library, "untitle", text -> initials(text, Character::toLowerCase));
-        change(library, "swapcase", text -> mapped(text, c -> Character.isLowerCase(c) ? Character.toUpperCase(c) : Character.toLowerCase(c)));
+        change(
+                library,
+                "swapcase",
+                text -> mapped(
+                        text, c -> Character.isLowerCase(c) ? Character.toUpperCase(c) : Character.toLowerCase(c)));
         change(library, "nospace", text -> text.replaceAll("(?U)\\s", ""));
         change(library, "initials", text -> text.replaceAll("(?U)\\s*+(\\S)\\S*+|\\s++", "$1"));
         change(library, "snakecase", text -> words(text, "_"));
         change(library, "kebabcase", text -> words(text, "-"));
-        change(library, "camelcase", text -> initials(words(text, " "), Character::toTitleCase).replace(" ", ""));
+        change(
+                library,
+                "camelcase",
+                text -> initials(words(text, " "), Character::toTitleCase).replace(" ", ""));
         library.add("sprig_trimAll", 2, call -> TextFunctions.trim(call.text(1), call.text(0)));
         library.add("sprig_trimPrefix", 2, call -> TextFunctions.withoutPrefix(call.text(1), call.text(0)));
         library.add("sprig_trimSuffix", 2, call -> TextFunctions.withoutSuffix(call.text(1), call.text(0)));
@@ -57,17 +65,26 @@ final class SprigText {
         library.add("sprig_join", 2, call -> Printf.join(call.text(0), texts(call.get(1))));
         library.add("sprig_toString", 1, call -> Values.text(call.get(0)));
         library.add("sprig_toStrings", 1, call -> texts(call.get(0)));
-        library.add("sprig_sortAlpha", 1, call -> texts(call.get(0)).stream().sorted().toList());
+        library.add(
+                "sprig_sortAlpha",
+                1,
+                call -> texts(call.get(0)).stream().sorted().toList());
         library.add("sprig_splitList", 2, call -> split(call.text(1), call.text(0), -1));
         library.add("sprig_split", 2, call -> numbered(split(call.text(1), call.text(0), -1)));
         library.add("sprig_splitn", 3, call -> numbered(split(call.text(2), call.text(0), call.small(1))));
         library.add("sprig_substr", 3, call -> part(call.text(2), call.small(0), call.small(1)));
-        library.add("sprig_trunc", 2, call -> call.small(0) < 0
-                ? part(call.text(1), Utf8.length(call.text(1)) + call.small(0), -1)
-                : part(call.text(1), 0, call.small(0)));
-        library.add("sprig_abbrev", 2, call -> call.small(0) <= ELLIPSIS.length() || Utf8.length(call.text(1)) <= call.small(0)
-                ? call.text(1)
-                : part(call.text(1), 0, call.small(0) - ELLIPSIS.length()) + ELLIPSIS);
+        library.add(
+                "sprig_trunc",
+                2,
+                call -> call.small(0) < 0
+                        ? part(call.text(1), Utf8.length(call.text(1)) + call.small(0), -1)
+                        : part(call.text(1), 0, call.small(0)));
+        library.add(
+                "sprig_abbrev",
+                2,
+                call -> call.small(0) <= ELLIPSIS.length() || Utf8.length(call.text(1)) <= call.small(0)
+                        ? call.text(1)
+                        : part(call.text(1), 0, call.small(0) - ELLIPSIS.length()) + ELLIPSIS);
         library.add("sprig_wrap", 2, call -> wrap(call.text(1), call.small(0)));
     }
 

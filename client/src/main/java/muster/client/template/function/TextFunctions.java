@@ -14,7 +14,8 @@ import muster.client.template.value.Values;
 
 /** The string functions of consul-template. The text is the last argument, so that it can be piped in. */
 final class TextFunctions {
-    private static final Pattern START_OF_FILLED_LINE = Pattern.compile("^(?=[^\n])", Pattern.MULTILINE | Pattern.UNIX_LINES);
+    private static final Pattern START_OF_FILLED_LINE =
+            Pattern.compile("^(?=[^\n])", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern START_OF_WORD = Pattern.compile("(?<![\\p{L}\\p{N}_])\\p{L}");
 
     private TextFunctions() {}
@@ -28,7 +29,10 @@ final class TextFunctions {
         library.add("trimPrefix", 2, call -> withoutPrefix(call.text(1), call.text(0)));
         library.add("trimSuffix", 2, call -> withoutSuffix(call.text(1), call.text(0)));
         library.add("replaceAll", 3, call -> replace(call.text(2), call.text(0), call.text(1)));
-        library.add("split", 2, call -> call.text(1).isBlank() ? List.of() : split(call.text(1).strip(), call.text(0), -1));
+        library.add(
+                "split",
+                2,
+                call -> call.text(1).isBlank() ? List.of() : split(call.text(1).strip(), call.text(0), -1));
         library.add("splitToMap", 3, call -> splitToMap(call.text(2), call.text(0), call.text(1)));
         library.add("join", 2, call -> Printf.join(call.text(0), call.list(1)));
         library.add("indent", 2, call -> {

@@ -13,8 +13,9 @@ import muster.client.template.value.Struct;
 public final class Times {
     static final String RFC_3339 = "2006-01-02T15:04:05Z07:00";
 
-    private static final Pattern ELEMENT = Pattern.compile("January|Jan|Monday|Mon|MST|_?2006|002|__2|_2|0[1-6]|15|[1-5]|PM|pm"
-            + "|[Z-]07(?::00:00|0000|:00|00)?|[.,](?:0{1,9}+|9{1,9}+)(?!\\d)");
+    private static final Pattern ELEMENT =
+            Pattern.compile("January|Jan|Monday|Mon|MST|_?2006|002|__2|_2|0[1-6]|15|[1-5]|PM|pm"
+                    + "|[Z-]07(?::00:00|0000|:00|00)?|[.,](?:0{1,9}+|9{1,9}+)(?!\\d)");
 
     private Times() {}
 
@@ -45,23 +46,25 @@ public final class Times {
             String digits = String.format(Locale.ROOT, "%09d", time.getNano()).substring(0, element.length() - 1);
             return element.endsWith("0") ? first + digits : (first + digits).replaceFirst("[.,]?0*$", "");
         }
-        String pattern =
-                switch (element) {
-                    case "January" -> "MMMM";
-                    case "Jan" -> "MMM";
-                    case "Monday" -> "EEEE";
-                    case "Mon" -> "EEE";
-                    case "MST" -> "'UTC'";
-                    case "2006" -> "uuuu";
-                    case "_2006" -> "_uuuu";
-                    case "06" -> "uu";
-                    case "002" -> "DDD";
-                    case "__2" -> "pppD";
-                    case "_2" -> "ppd";
-                    case "15" -> "HH";
-                    case "PM", "pm" -> "a";
-                    default -> "Mdhms".substring(Integer.parseInt(element) - 1, Integer.parseInt(element)).repeat(element.length());
-                };
+        String pattern = switch (element) {
+            case "January" -> "MMMM";
+            case "Jan" -> "MMM";
+            case "Monday" -> "EEEE";
+            case "Mon" -> "EEE";
+            case "MST" -> "'UTC'";
+            case "2006" -> "uuuu";
+            case "_2006" -> "_uuuu";
+            case "06" -> "uu";
+            case "002" -> "DDD";
+            case "__2" -> "pppD";
+            case "_2" -> "ppd";
+            case "15" -> "HH";
+            case "PM", "pm" -> "a";
+            default ->
+                "Mdhms"
+                        .substring(Integer.parseInt(element) - 1, Integer.parseInt(element))
+                        .repeat(element.length());
+        };
         String text = DateTimeFormatter.ofPattern(pattern, Locale.US).format(time);
         return element.equals("pm") ? text.toLowerCase(Locale.ROOT) : text;
     }

@@ -1,6 +1,7 @@
 package muster.client.template.function;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -33,7 +34,8 @@ final class TomlText {
             }
         });
         entries.forEach((key, value) -> {
-            List<String> inner = Stream.concat(path.stream(), Stream.of(key(key))).toList();
+            List<String> inner =
+                    Stream.concat(path.stream(), Stream.of(key(key))).toList();
             Map<String, Object> table = entriesOf(value);
             if (table != null) {
                 line((path.isEmpty() ? "\n" : "") + margin + "[" + Printf.join(".", inner) + "]");
@@ -59,7 +61,9 @@ final class TomlText {
     }
 
     private static boolean isListOfTables(Object value) {
-        return value instanceof List<?> list && !list.isEmpty() && list.stream().allMatch(element -> entriesOf(element) != null);
+        return value instanceof List<?> list
+                && !list.isEmpty()
+                && list.stream().allMatch(element -> entriesOf(element) != null);
     }
 
     private static String key(String key) {

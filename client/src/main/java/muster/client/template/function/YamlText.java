@@ -52,7 +52,10 @@ final class YamlText {
         try {
             return new YamlText().value(new Yaml(new PlainData()).load(text), 0);
         } catch (MarkedYAMLException e) {
-            throw new ValueException("the text is not YAML" + (e.getProblemMark() == null ? "" : ", at its line " + (e.getProblemMark().getLine() + 1)));
+            throw new ValueException("the text is not YAML"
+                    + (e.getProblemMark() == null
+                            ? ""
+                            : ", at its line " + (e.getProblemMark().getLine() + 1)));
         } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
             throw new ValueException("the text is not YAML, or is too large");
         }
@@ -94,7 +97,9 @@ final class YamlText {
 
     private static Node node(Object value) {
         if (value instanceof Struct struct) {
-            return struct.encoded() != null ? node(struct.encoded()) : mapping(struct.fields(), name -> name.toLowerCase(Locale.ROOT));
+            return struct.encoded() != null
+                    ? node(struct.encoded())
+                    : mapping(struct.fields(), name -> name.toLowerCase(Locale.ROOT));
         }
         if (value instanceof Dict dict) {
             return mapping(dict.entries(), key -> key);
@@ -104,10 +109,14 @@ final class YamlText {
         }
         if (value instanceof String text) {
             boolean mistakable = !resolved(text).equals(Tag.STR) || text.matches("[yYnN]");
-            ScalarStyle style = mistakable ? ScalarStyle.DOUBLE_QUOTED : text.contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
+            ScalarStyle style = mistakable
+                    ? ScalarStyle.DOUBLE_QUOTED
+                    : text.contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.PLAIN;
             return new ScalarNode(Tag.STR, text, null, null, style);
         }
-        String text = value == Nil.NIL ? "null" : value instanceof Double number && Double.isFinite(number) ? Floats.json(number) : Values.text(value);
+        String text = value == Nil.NIL
+                ? "null"
+                : value instanceof Double number && Double.isFinite(number) ? Floats.json(number) : Values.text(value);
         return new ScalarNode(resolved(text), text, null, null, ScalarStyle.PLAIN);
     }
 

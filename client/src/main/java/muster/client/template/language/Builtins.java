@@ -1,6 +1,7 @@
 package muster.client.template.language;
 
 import static muster.client.template.value.Function.ANY;
+
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,8 +19,19 @@ import muster.client.template.value.Values;
 
 /** The functions that belong to the language. */
 final class Builtins {
-    private static final Map<Integer, String> HTML =
-            Map.of(0, "\uFFFD", (int) '"', "&#34;", (int) '\'', "&#39;", (int) '&', "&amp;", (int) '<', "&lt;", (int) '>', "&gt;");
+    private static final Map<Integer, String> HTML = Map.of(
+            0,
+            "\uFFFD",
+            (int) '"',
+            "&#34;",
+            (int) '\'',
+            "&#39;",
+            (int) '&',
+            "&amp;",
+            (int) '<',
+            "&lt;",
+            (int) '>',
+            "&gt;");
 
     private Builtins() {}
 
@@ -56,7 +68,7 @@ final class Builtins {
         if (a instanceof List<?> || a instanceof Dict) {
             throw new ValueException("values of type %s cannot be compared".formatted(Values.typeName(a)));
         }
-        return a instanceof Double x && b instanceof Double y
+        return (a instanceof Double x && b instanceof Double y)
                 ? x.doubleValue() == y.doubleValue()
                 : Values.walkable(a).equals(Values.walkable(b));
     }
@@ -106,8 +118,8 @@ final class Builtins {
                     ? list.get(index.intValue())
                     : (Object) Byte.toUnsignedLong(Utf8.encode((String) of)[index.intValue()]);
         }
-        throw new ValueException(
-                "can't index a value of type %s with one of type %s".formatted(Values.typeName(of), Values.typeName(key)));
+        throw new ValueException("can't index a value of type %s with one of type %s"
+                .formatted(Values.typeName(of), Values.typeName(key)));
     }
 
     private static Object slice(Arguments call) {
@@ -131,7 +143,9 @@ final class Builtins {
 
     private static String escape(Arguments call, IntFunction<String> escaped) {
         StringBuilder out = new StringBuilder();
-        Printf.print(call.all()).codePoints().forEach(c -> Values.checkLength(out.append(escaped.apply(c)).length()));
+        Printf.print(call.all())
+                .codePoints()
+                .forEach(c -> Values.checkLength(out.append(escaped.apply(c)).length()));
         return out.toString();
     }
 

@@ -2,6 +2,7 @@ package muster.client.template.language;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +45,8 @@ record Evaluator(Library functions, boolean strict, Budget budget) {
         if (head instanceof Term.Constant constant && constant.value() == Nil.NIL) {
             throw new ValueException("nil is not a command");
         }
-        if (head instanceof Term.Call call && (call.function().equals("and") || call.function().equals("or"))) {
+        if (head instanceof Term.Call call
+                && (call.function().equals("and") || call.function().equals("or"))) {
             // The argument that decides is the last to be computed.
             boolean deciding = call.function().equals("or");
             Object last = null;
@@ -99,7 +101,8 @@ record Evaluator(Library functions, boolean strict, Budget budget) {
     }
 
     private Object member(Object of, String name, List<Object> arguments) {
-        Function method = of instanceof Struct struct ? struct.method(name) : of instanceof Dict dict ? dict.method(name) : null;
+        Function method =
+                of instanceof Struct struct ? struct.method(name) : of instanceof Dict dict ? dict.method(name) : null;
         if (method != null) {
             return call(name, method, arguments);
         }

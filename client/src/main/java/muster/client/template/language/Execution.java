@@ -34,7 +34,11 @@ final class Execution {
         this.budget = budget;
         functions = new Library(given);
         Builtins.addTo(functions);
-        functions.add("executeTemplate", 1, 2, call -> render(definition(call.text(0)), call.count() > 1 ? call.get(1) : Nil.NIL));
+        functions.add(
+                "executeTemplate",
+                1,
+                2,
+                call -> render(definition(call.text(0)), call.count() > 1 ? call.get(1) : Nil.NIL));
         evaluator = new Evaluator(functions, strict, budget);
     }
 
@@ -52,7 +56,10 @@ final class Execution {
             throw new TemplateException(
                     line,
                     "function \"%s\" not defined%s"
-                            .formatted(name, meant.map("; did you mean \"%s\"?"::formatted).orElse("")));
+                            .formatted(
+                                    name,
+                                    meant.map("; did you mean \"%s\"?"::formatted)
+                                            .orElse("")));
         }
     }
 
@@ -122,7 +129,8 @@ final class Execution {
 
     private Flow loop(Statement.Range range, Object dot, Scope<Object> scope) {
         List<String> variables = range.over().variables();
-        Iterator<Map.Entry<Object, Object>> elements = elements(evaluator.bound(range.over(), dot, scope), variables.size());
+        Iterator<Map.Entry<Object, Object>> elements =
+                elements(evaluator.bound(range.over(), dot, scope), variables.size());
         if (!elements.hasNext()) {
             return run(range.otherwise(), dot, scope.inner());
         }

@@ -20,7 +20,8 @@ public final class GoTemplate {
     /** Throws a {@link TemplateException} at the first mistake. Functions are looked up later. */
     public static GoTemplate parse(String source, Delimiters delimiters) {
         if (source.length() > MOST_SOURCE_CHARACTERS) {
-            throw new TemplateException(1, "the template is longer than %d MiB".formatted(MOST_SOURCE_CHARACTERS >> 20));
+            throw new TemplateException(
+                    1, "the template is longer than %d MiB".formatted(MOST_SOURCE_CHARACTERS >> 20));
         }
         return Parser.parse(Lexer.tokens(source, delimiters));
     }

@@ -124,7 +124,8 @@ final class Lexer {
 
     private int endOfName(int start) {
         int end = start;
-        while (end < source.length() && (source.charAt(end) == '_' || Character.isLetterOrDigit(source.codePointAt(end)))) {
+        while (end < source.length()
+                && (source.charAt(end) == '_' || Character.isLetterOrDigit(source.codePointAt(end)))) {
             end += Character.charCount(source.codePointAt(end));
         }
         return end;

@@ -2,6 +2,7 @@ package muster.client.template.language;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
 import java.io.ByteArrayOutputStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +13,8 @@ import muster.client.template.value.Utf8;
 /** Reads constants, which are written as in Go. */
 final class Literals {
     private static final int LONGEST_NUMBER = 400;
-    private static final Pattern INTEGER = Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|0[bB]([01]+)|0[oO]?([0-7]+)|(0|[1-9]\\d*))");
+    private static final Pattern INTEGER =
+            Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|0[bB]([01]+)|0[oO]?([0-7]+)|(0|[1-9]\\d*))");
     private static final String FRACTION =
             "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?|0[xX](?:\\p{XDigit}+\\.?\\p{XDigit}*|\\.\\p{XDigit}+)[pP][-+]?\\d+";
     private static final Pattern REAL = Pattern.compile("[-+]?(?!\\d+$)(?:" + FRACTION + ")");

@@ -182,6 +182,8 @@ final class Parser {
     }
 
     private static boolean isBlank(List<Statement> body) {
-        return body.stream().allMatch(statement -> statement instanceof Statement.Text text && text.text().isBlank());
+        return body.stream()
+                .allMatch(statement ->
+                        statement instanceof Statement.Text text && text.text().isBlank());
     }
 }

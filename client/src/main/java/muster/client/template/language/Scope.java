@@ -1,6 +1,7 @@
 package muster.client.template.language;
 
 import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,5 @@
 package muster.client.template.language;
 
-
-
 /** A template cannot be parsed or rendered. The message starts with the line. */
 public final class TemplateException extends RuntimeException {
     private final int line;

@@ -32,6 +32,7 @@ record Token(Kind kind, String text, int line, boolean spaced) {
     TemplateException unexpected(String where) {
         String shown = text.length() > 40 ? text.substring(0, 40) + "..." : text;
         return new TemplateException(
-                line, "unexpected %s %s".formatted(kind == Kind.END ? "end of the template" : Quoting.quote(shown), where));
+                line,
+                "unexpected %s %s".formatted(kind == Kind.END ? "end of the template" : Quoting.quote(shown), where));
     }
 }

@@ -24,7 +24,9 @@ public final class Floats {
     }
 
     static String fixed(double magnitude, int decimals) {
-        return new BigDecimal(magnitude).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
+        return new BigDecimal(magnitude)
+                .setScale(decimals, RoundingMode.HALF_EVEN)
+                .toPlainString();
     }
 
     static String scientific(double magnitude, int decimals) {
@@ -65,7 +67,9 @@ public final class Floats {
         return String.format(
                 Locale.ROOT,
                 "%se%+03d",
-                number.movePointLeft(exponent).setScale(digits - 1, RoundingMode.HALF_EVEN).toPlainString(),
+                number.movePointLeft(exponent)
+                        .setScale(digits - 1, RoundingMode.HALF_EVEN)
+                        .toPlainString(),
                 exponent);
     }
 }

@@ -1,6 +1,7 @@
 package muster.client.template.value;
 
 import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 
 /**

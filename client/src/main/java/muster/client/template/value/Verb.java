@@ -1,7 +1,5 @@
 package muster.client.template.value;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -39,7 +37,10 @@ record Verb(char letter, String flags, int width, int precision) {
             out.append(']');
         } else if (value instanceof Struct struct) {
             out.append('{');
-            appendAll(out, struct.fields().values(), has('+') ? struct.fields().keySet().iterator() : null);
+            appendAll(
+                    out,
+                    struct.fields().values(),
+                    has('+') ? struct.fields().keySet().iterator() : null);
             out.append('}');
         } else {
             String text = scalar(value);
@@ -74,7 +75,8 @@ record Verb(char letter, String flags, int width, int precision) {
             return fraction(number);
         }
         if (value instanceof Complex complex) {
-            String imaginary = new Verb(letter == 'v' ? 'g' : letter, flags + "+", width, precision).fraction(complex.imaginary());
+            String imaginary =
+                    new Verb(letter == 'v' ? 'g' : letter, flags + "+", width, precision).fraction(complex.imaginary());
             return imaginary == null ? null : "(" + fraction(complex.real()) + imaginary + "i)";
         }
         if (value instanceof Boolean flag) {
@@ -97,15 +99,17 @@ record Verb(char letter, String flags, int width, int precision) {
             case 's' -> padded(text);
             case 'v' -> padded(has('#') ? Quoting.quote(text) : text);
             case 'q' ->
-                padded(has('#') && text.codePoints().allMatch(c -> c == '\t' || (c != '`' && Quoting.isPrintable(c)))
-                        ? "`" + text + "`"
-                        : Quoting.quote(text, '"', has('+')));
+                padded(
+                        has('#') && text.codePoints().allMatch(c -> c == '\t' || (c != '`' && Quoting.isPrintable(c)))
+                                ? "`" + text + "`"
+                                : Quoting.quote(text, '"', has('+')));
             default -> null;
         };
     }
 
     private @Nullable String integer(long number) {
-        String character = Character.toString(number >= 0 && number <= Character.MAX_CODE_POINT ? (int) number : 0xFFFD);
+        String character =
+                Character.toString(number >= 0 && number <= Character.MAX_CODE_POINT ? (int) number : 0xFFFD);
         return switch (letter) {
             case 'v', 'd' -> digits(number, 10, "");
             case 'b' -> digits(number, 2, has('#') ? "0b" : "");
@@ -120,9 +124,10 @@ record Verb(char letter, String flags, int width, int precision) {
     }
 
     private String digits(long number, int radix, String prefix) {
-        String digits = precision == 0 && number == 0 ? "" : BigInteger.valueOf(number).abs().toString(radix);
-        return signed(
-                number < 0, prefix, "0".repeat(Math.max(0, precision - digits.length())) + digits, precision < 0);
+        String digits = precision == 0 && number == 0
+                ? ""
+                : BigInteger.valueOf(number).abs().toString(radix);
+        return signed(number < 0, prefix, "0".repeat(Math.max(0, precision - digits.length())) + digits, precision < 0);
     }
 
     private @Nullable String fraction(double number) {
@@ -134,12 +139,11 @@ record Verb(char letter, String flags, int width, int precision) {
         }
         double magnitude = Math.abs(number);
         int decimals = precision < 0 ? 6 : precision;
-        String digits =
-                switch (letter) {
-                    case 'f', 'F' -> Floats.fixed(magnitude, decimals);
-                    case 'e', 'E' -> Floats.scientific(magnitude, decimals);
-                    default -> Floats.general(magnitude, precision);
-                };
+        String digits = switch (letter) {
+            case 'f', 'F' -> Floats.fixed(magnitude, decimals);
+            case 'e', 'E' -> Floats.scientific(magnitude, decimals);
+            default -> Floats.general(magnitude, precision);
+        };
         return signed(Math.copySign(1, number) < 0, "", cased(digits), true);
     }
 

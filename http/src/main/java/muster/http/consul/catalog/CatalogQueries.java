@@ -95,8 +95,8 @@ public final class CatalogQueries {
     }
 
     /** A node with its services, which are in a list or in an object by their identifiers. */
-    record OneNode(String name, boolean asList, Selection selection) implements Query {
-        OneNode {
+    public record OneNode(String name, boolean asList, Selection selection) implements Query {
+        public OneNode {
             selection.filter().fitting(Specimens.SERVICE);
         }
 

@@ -86,6 +86,14 @@ public final class ServiceRoutes {
                         .needs(Rules.of(Rules.Owner.ALLOCATION, READ_JOB)));
     }
 
+    public static Query names(String namespace) {
+        return new Names(Visible.only(namespace));
+    }
+
+    public static Query instances(String namespace, String name) {
+        return new Instances(namespace, name, null, Listing.ALL);
+    }
+
     private static ObjectNode json(ClusterState state, JobService instance) {
         ObjectNode json = Json.object()
                 .put("ID", instance.service().id())

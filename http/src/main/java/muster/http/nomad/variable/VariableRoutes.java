@@ -17,6 +17,7 @@ import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.edge.Rule;
+import muster.http.filter.Filter;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Namespaces;
@@ -72,6 +73,14 @@ public final class VariableRoutes {
     private static Rule onPath(Capability capability) {
         return ask -> ask.may()
                 .onVariable(Namespaces.ofBody(ask.request()), ask.request().path("path"), capability);
+    }
+
+    public static Query one(String namespace, String path) {
+        return ONE.of(Variable.key(namespace, path));
+    }
+
+    public static Query startingWith(String namespace, String prefix, Permissions may) {
+        return new All(namespace, may, new Listing(prefix, Filter.NONE, 0, null, false));
     }
 
     private static String keyOf(Request request) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.field.Copyable.Accessor;
 import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.policy.UpdateStrategy;
@@ -35,6 +36,7 @@ final class TaskRules {
         at.notShorter(TaskSpec::killTimeout, Duration.ZERO);
         at.notShorter(TaskSpec::shutdownDelay, Duration.ZERO);
         killing(at, group);
+        FileRules.task(at);
         at.each(TaskSpec::actions, TaskRules::action);
         at.distinct(TaskSpec::actions, task.actions().stream().map(Action::name));
         at.each(TaskSpec::constraints, PlacementRules::taskConstraint);
@@ -84,13 +86,18 @@ final class TaskRules {
         at.required(Action::command);
     }
 
-    private static void killing(Place<TaskSpec> at, GroupSpec group) {
-        String upper = at.value().killSignal().toUpperCase(Locale.ROOT);
+    static <R extends Record> void signal(Place<R> at, Accessor<R, String> field) {
+        String written = field.present(at.value());
+        String upper = written.toUpperCase(Locale.ROOT);
         String signal = upper.isEmpty() || upper.startsWith("SIG") ? upper : "SIG" + upper;
         at.require(
                 signal.isEmpty() || SIGNALS.contains(signal),
-                TaskSpec::killSignal,
-                Wording.quote(at.value().killSignal()) + " is no signal" + Wording.suggestion(signal, SIGNALS));
+                field,
+                Wording.quote(written) + " is no signal" + Wording.suggestion(signal, SIGNALS));
+    }
+
+    private static void killing(Place<TaskSpec> at, GroupSpec group) {
+        signal(at, TaskSpec::killSignal);
         UpdateStrategy update = group.update();
         if (update != null
                 && !update.progressDeadline().isZero()
@@ -130,8 +137,8 @@ final class TaskRules {
         }
     }
 
-    /** The path starts in {@code local}, one level down. */
-    private static boolean staysInside(String path) {
+    /** Whether a path that starts one level down goes no higher than that level's parent. */
+    static boolean staysInside(String path) {
         int depth = 1;
         for (String step : path.split("/", -1)) {
             depth += step.equals("..") ? -1 : step.isEmpty() || step.equals(".") ? 0 : 1;

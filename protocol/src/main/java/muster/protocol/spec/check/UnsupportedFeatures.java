@@ -73,8 +73,6 @@ public final class UnsupportedFeatures {
         refuse(at, TaskSpec::vault, "Vault");
         refuse(at, TaskSpec::secrets, "secret blocks");
         refuse(at, TaskSpec::csiPlugin, "CSI plugins");
-        refuse(at, TaskSpec::templates, "templates");
-        refuse(at, TaskSpec::artifacts, "artifacts");
         refuse(at, TaskSpec::identity, "workload identities");
         refuse(at, TaskSpec::identities, "workload identities");
         refuse(at, TaskSpec::schedule, "task schedules");
