@@ -23,7 +23,6 @@ import muster.client.api.NodeApi;
 import muster.client.artifact.TaskArtifacts;
 import muster.client.discovery.LocalClient;
 import muster.client.discovery.LocalJobService;
-import muster.client.discovery.run.Agenda;
 import muster.client.discovery.run.ThreadedAgenda;
 import muster.client.driver.Drivers;
 import muster.client.logs.LogCollector;
