@@ -16,6 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import muster.actors.custody.KeyKeeper;
@@ -39,6 +40,7 @@ import muster.persistence.embedded.Preflight;
 import muster.persistence.history.Archivist;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
+import muster.persistence.index.Indexer;
 import muster.persistence.keys.Keystore;
 import muster.persistence.keys.MissingKeyException;
 import muster.persistence.log.DamagedJournalException;
@@ -59,6 +61,7 @@ public final class Server implements AutoCloseable {
     private static final Duration CONNECT_RETRY = Duration.ofMillis(250);
     private static final Duration KEY_RETRY = Duration.ofMillis(100);
     private static final Duration ARCHIVE_EVERY = Duration.ofSeconds(10);
+    private static final Duration INDEX_EVERY = Duration.ofSeconds(1);
     private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(1);
 
     private final ServerSettings settings;
@@ -69,6 +72,8 @@ public final class Server implements AutoCloseable {
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Threads.named("clock"));
     private final ScheduledExecutorService archive =
             Executors.newSingleThreadScheduledExecutor(Threads.named("archive"));
+    private final ScheduledExecutorService indexThread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("index"));
     private final ScheduledExecutorService keyThread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("keys"));
     private final CompletableFuture<Storage> storage = new CompletableFuture<>();
@@ -78,6 +83,8 @@ public final class Server implements AutoCloseable {
     private final ActorPost post = new ActorPost();
     private final View view = new View(folder, ticker);
     private final Reminder archiveTrouble = new Reminder();
+    private final Reminder indexTrouble = new Reminder();
+    private final Indexer indexer = new Indexer();
     private final Gateway gateway;
     private final JournalHistory history;
     private final Membership membership;
@@ -128,6 +135,8 @@ public final class Server implements AutoCloseable {
         server.every(server.clock, Gateway.TICK, server::tick);
         server.every(server.keyThread, KeyKeeper.TICK, server.keys::tick);
         server.every(server.archive, ARCHIVE_EVERY, server::tendJournal);
+        server.every(server.indexThread, INDEX_EVERY, () -> server.tendIndex(server::indexLog));
+        server.every(server.indexThread, ARCHIVE_EVERY, () -> server.tendIndex(server.indexer::followRetention));
         return server;
     }
 
@@ -264,6 +273,22 @@ public final class Server implements AutoCloseable {
         }
     }
 
+    private void indexLog(Storage journal) {
+        indexer.catchUp(journal, view.snapshot().position());
+    }
+
+    private void tendIndex(Consumer<Storage> chore) {
+        try {
+            if (controlPlane.status().leads()) {
+                chore.accept(storageNow());
+            }
+        } catch (UnavailableException | DamagedJournalException e) {
+            if (indexTrouble.isDue(ticker.millis())) {
+                LOG.warn("the audit index is on hold: {}", e.getMessage());
+            }
+        }
+    }
+
     // The tasks end with their executors, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
     private void every(ScheduledExecutorService executor, Duration period, Runnable task) {
@@ -291,7 +316,8 @@ public final class Server implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         steward.close();
-        Stream.of(clock, archive, keyThread, planners, dutyThread, folder).forEach(ExecutorService::shutdownNow);
+        Stream.of(clock, archive, indexThread, keyThread, planners, dutyThread, folder)
+                .forEach(ExecutorService::shutdownNow);
         gateway.submissions().abandonAll();
         history.close();
         if (storage.isDone()) {

@@ -9,6 +9,7 @@ import muster.cli.agent.AgentCommand;
 import muster.cli.alloc.ActionCommand;
 import muster.cli.alloc.AllocCommands;
 import muster.cli.audit.AuditCommands;
+import muster.cli.audit.WhyCommand;
 import muster.cli.cluster.ClusterCommand;
 import muster.cli.eval.EvalCommands;
 import muster.cli.job.JobCommands;
@@ -51,6 +52,7 @@ final class Commands {
             Map.entry("tls", TlsCommands.class),
             Map.entry("var", VarCommands.class),
             Map.entry("version", VersionCommand.class),
+            Map.entry("why", WhyCommand.class),
             Map.entry("watch", WatchCommand.class)));
 
     /** Reading the annotations of every command would double the start time, so only help and typos pay for it. */

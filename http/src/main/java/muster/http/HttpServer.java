@@ -26,6 +26,7 @@ import muster.http.edge.Route;
 import muster.http.edge.RouteTable;
 import muster.http.edge.Timers;
 import muster.http.edge.Traffic;
+import muster.http.edge.WorkPool;
 import muster.http.event.EventFeed;
 import muster.http.event.EventStreamRoute;
 import muster.http.metrics.Meters;
@@ -68,6 +69,7 @@ public final class HttpServer implements AutoCloseable {
     private final ControlPlane control;
     private final Timers.Threaded timers = new Timers.Threaded();
     private final HttpCourier courier = new HttpCourier(timers);
+    private final WorkPool auditPool = new WorkPool("http-audit", 4);
     private final Queries queries;
     private final EventFeed feed;
     private final Webhooks webhooks;
@@ -176,7 +178,7 @@ public final class HttpServer implements AutoCloseable {
                         OperatorRoutes.of(control, reads, writes),
                         RelayRoutes.of(control, switchboard),
                         WatchRoutes.of(control, reads, writes, queries),
-                        AuditRoutes.of(control, reads, queries.pool()),
+                        AuditRoutes.of(control.history(), reads, auditPool),
                         List.of(
                                 new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
                                 joining.joinRoute(),
@@ -255,6 +257,7 @@ public final class HttpServer implements AutoCloseable {
         feed.close();
         recent.close();
         queries.close();
+        auditPool.close();
         courier.close();
         timers.close();
     }

@@ -6,6 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
 import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
@@ -65,6 +67,11 @@ public final class TroubledCluster extends MemoryCluster {
     @Override
     public CompletionStage<Long> oldestIndex() {
         return CompletableFuture.completedFuture(oldest);
+    }
+
+    @Override
+    public CompletionStage<Found> search(Search search, int limit) {
+        return super.search(search.notBefore(oldest), limit);
     }
 
     @Override

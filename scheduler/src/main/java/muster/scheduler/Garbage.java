@@ -18,6 +18,7 @@ import muster.protocol.entity.Command;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobCommand;
+import muster.protocol.job.JobOutcome;
 import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionRef;
 import muster.protocol.node.Node;
@@ -100,7 +101,8 @@ public final class Garbage {
                 .map(Deployment::id)
                 .toList();
         if (dead != null) {
-            commands.add(new JobCommand.Collect(job.id(), List.of(), List.of(), dead));
+            JobOutcome outcome = JobOutcome.of(state.standing(job.id()).groups().values());
+            commands.add(new JobCommand.Collect(job.id(), List.of(), List.of(), dead, outcome));
         }
         inParts(evaluations, part -> new JobCommand.Collect(job.id(), part, List.of(), null));
         inParts(deployments, part -> new JobCommand.Collect(job.id(), List.of(), part, null));

@@ -10,7 +10,11 @@ import java.util.function.Supplier;
 import muster.actors.time.Threads;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
+import muster.persistence.index.JournalSearch;
 import muster.persistence.log.Position;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
+import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.History;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.journal.Entry;
@@ -23,6 +27,7 @@ public final class JournalHistory implements History, AutoCloseable {
 
     private final View view;
     private final Supplier<Storage> storage;
+    private final JournalSearch finder = new JournalSearch();
     private final ExecutorService searches = Threads.pool("history", 2, MOST_WAITING);
     private final ExecutorService replays = Threads.pool("replay", 1, MOST_WAITING);
 
@@ -34,7 +39,7 @@ public final class JournalHistory implements History, AutoCloseable {
 
     @Override
     public CompletionStage<Long> oldestIndex() {
-        return on(searches, () -> reader().floor().index() + 1);
+        return on(searches, () -> finder.floor(storage.get()).index() + 1);
     }
 
     @Override
@@ -46,8 +51,32 @@ public final class JournalHistory implements History, AutoCloseable {
         }
         List<Entry> recent = view.recent().from(first, (int) Math.min(limit, end.index() - first + 1));
         return recent.isEmpty()
-                ? on(searches, () -> reader().entriesFrom(first, limit, end))
+                ? on(searches, () -> stored(first, limit, end))
                 : CompletableFuture.completedFuture(recent);
+    }
+
+    private List<Entry> stored(long first, int limit, Position end) {
+        List<Entry> entries = finder.step(storage.get(), Search.between(first, end.index()), limit, end)
+                .entries();
+        // A restore leaves a gap too, so only the floor can tell that something was dropped.
+        if (entries.isEmpty() || entries.get(0).index() != first) {
+            long oldest = finder.floor(storage.get()).index() + 1;
+            if (first < oldest) {
+                throw new BeforeRetentionException(first, oldest);
+            }
+        }
+        return entries;
+    }
+
+    @Override
+    public CompletionStage<Found> search(Search search, int limit) {
+        Position end = view.snapshot().position();
+        List<Entry> recent = view.recent().around(search.start());
+        return on(
+                searches,
+                () -> recent.isEmpty()
+                        ? finder.step(storage.get(), search, limit, end)
+                        : Found.among(recent, search, limit));
     }
 
     @Override

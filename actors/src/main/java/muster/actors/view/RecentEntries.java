@@ -53,6 +53,12 @@ final class RecentEntries {
         return List.copyOf(segment.entries().subList(first, first + count));
     }
 
+    /** The few hundred that are kept together with the entry at the index, or none. */
+    synchronized List<Entry> around(long index) {
+        Segment segment = holding(index);
+        return segment == null ? List.of() : List.copyOf(segment.entries());
+    }
+
     /** The nearest state before the entry at the index, or null if that entry is not among them. */
     synchronized @Nullable ClusterState stateBefore(long index) {
         Segment segment = holding(index);

@@ -23,6 +23,10 @@ public final class ApiFailure extends CommandFailure {
         return status == 404;
     }
 
+    public boolean isForbidden() {
+        return status == 403;
+    }
+
     public boolean isUnreachable() {
         return status == UNREACHABLE;
     }

@@ -4,25 +4,25 @@ import static muster.protocol.acl.Capability.LIST;
 import static muster.protocol.acl.Capability.READ;
 import static muster.protocol.acl.Capability.READ_JOB;
 
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import muster.http.acl.Rules;
 import muster.http.edge.Rule;
 import muster.protocol.acl.Permissions;
 import muster.protocol.acl.Realm;
-import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.job.JobId;
 import muster.protocol.journal.Entry;
-import muster.protocol.view.ClusterState;
 
 /**
  * The entries that a caller may read: those about things that it may read today.
  *
- * @param state where the namespace of an allocation is looked up
+ * @param owners finds the job of an allocation
  */
-public record ReadableEntries(Permissions may, ClusterState state) implements Predicate<Entry> {
+record ReadableEntries(Permissions may, Function<String, Optional<JobId>> owners) implements Predicate<Entry> {
     /** For whoever may read some entries. */
-    public static final Rule RULE = Rules.onSome(Realm.NAMESPACE, READ_JOB)
+    static final Rule RULE = Rules.onSome(Realm.NAMESPACE, READ_JOB)
             .or(Rules.NODE_READ)
             .or(Rules.OPERATOR_READ)
             .or(Rules.onSome(Realm.VARIABLES, LIST));
@@ -42,11 +42,10 @@ public record ReadableEntries(Permissions may, ClusterState state) implements Pr
                 };
     }
 
-    /** Once an allocation has been collected, only its placement still tells whose it was. */
     private boolean reads(AllocationEvent event) {
-        Allocation allocation = event instanceof AllocationEvent.AllocationPlaced placed
-                ? placed.allocation()
-                : state.allocation(event.id());
-        return allocation != null && may.inNamespace(allocation.job().namespace(), READ_JOB);
+        Optional<JobId> job = event instanceof AllocationEvent.AllocationPlaced placed
+                ? Optional.of(placed.allocation().job())
+                : owners.apply(event.id());
+        return job.filter(owner -> may.inNamespace(owner.namespace(), READ_JOB)).isPresent();
     }
 }

@@ -6,18 +6,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import muster.http.RunningApi;
 import muster.http.query.Answer;
+import muster.protocol.allocation.ClientStatus;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
 import muster.protocol.control.History;
 import muster.protocol.control.MemoryCluster;
-import muster.protocol.journal.Entry;
 import muster.protocol.journal.Origin;
 import muster.protocol.node.Node;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.view.ClusterState;
 import muster.protocol.watch.WatchCommand;
 import muster.protocol.watch.WatchDefinition;
 import muster.protocol.watch.WatchTarget;
@@ -83,23 +85,60 @@ class AuditRoutesTest {
     }
 
     @Test
-    void aPageThatFindsNothingStopsAfterABoundedScan() {
-        api.register(SampleJobs.service("web", 1));
-        Entry sample = api.cluster.entries().get(0);
+    void aPageThatFindsNothingStopsAfterABoundedSearch() {
         History endless = new MemoryCluster() {
             @Override
-            public CompletionStage<List<Entry>> entriesFrom(long index, int limit) {
-                return CompletableFuture.completedFuture(LongStream.range(index, index + limit)
-                        .mapToObj(at -> new Entry(
-                                at, sample.time(), sample.entity(), sample.event(), "", 0, sample.command(), 0))
-                        .toList());
+            public CompletionStage<Found> search(Search search, int limit) {
+                return CompletableFuture.completedFuture(new Found(List.of(), search.beyond(search.start())));
             }
         };
 
-        Answer page = new PageScan(endless, Runnable::run, entry -> false, 1, 10_000_000, 10)
-                .start()
-                .join();
+        Answer page = new Page(10)
+                .fill(new Past(endless, ClusterState.EMPTY), Search.between(1, 10_000_000), Page.entries(any -> true));
 
-        assertThat(page.nextToken()).isEqualTo(Long.toString(PageScan.MOST_SCANNED + 1));
+        assertThat(page.nextToken()).isEqualTo(Long.toString(Page.MOST_STEPS + 1));
+    }
+
+    @Test
+    void pagesCanRunFromTheNewestBack() {
+        Stream.of("a", "b", "c").forEach(name -> api.register(SampleJobs.service(name, 1)));
+        String registrations = "/v1/audit/events?reverse=true&type=jobregistered&per_page=2";
+
+        RunningApi.Response first = api.get(registrations);
+        RunningApi.Response second = api.get(registrations + "&next_token=" + first.header("X-Nomad-NextToken"));
+
+        assertThat(first.each("Index")).containsExactly("5", "3");
+        assertThat(second.each("Index")).containsExactly("1");
+        assertThat(second.header("X-Nomad-NextToken")).isEmpty();
+        assertThat(api.get(registrations + "&at=4").each("Index")).containsExactly("3", "1");
+    }
+
+    @Test
+    void theRangeNamesTheEndsOfWhatIsKeptAndTurnsATimeIntoAnIndex() {
+        for (String name : List.of("a", "b", "c")) {
+            api.register(SampleJobs.service(name, 1));
+            api.cluster.advance(Duration.ofHours(1));
+        }
+        api.cluster.oldest = 3;
+
+        assertThat(api.get("/v1/audit/range?at=2026-01-01T01:30:00Z").json()).isEqualTo(RunningApi.parse("""
+                        {"Oldest": {"Index": 3, "Time": "2026-01-01T01:00:00Z"},
+                         "Newest": {"Index": 6, "Time": "2026-01-01T02:00:00Z"},
+                         "At": {"Index": 4, "Time": "2026-01-01T01:00:00Z"}}"""));
+        api.get("/v1/audit/range?at=7").isRefused(400, "future");
+        api.get("/v1/audit/range?at=1").isRefused(410, "oldest index kept is 3");
+    }
+
+    @Test
+    void oneAllocationIsFoundByItsShortId() {
+        api.register(SampleJobs.service("web", 2));
+        String node = api.cluster.register(SampleNodes.node("worker"));
+        String id = api.cluster.place(RunningApi.job("web"), node, 0).id();
+        api.cluster.place(RunningApi.job("web"), node, 1);
+        api.cluster.report(id, ClientStatus.RUNNING, null);
+
+        assertThat(api.get("/v1/audit/events?allocation=" + id.substring(0, 8)).each("Index"))
+                .containsExactly("4", "6");
+        api.get("/v1/audit/events?allocation=5b").isRefused(400, "first 8 characters");
     }
 }

@@ -24,6 +24,8 @@ public final class Schema {
             "checkpoints",
             "shelf int, sequence bigint, last_index bigint, time timestamp, hash blob, chunks int, digest blob,"
                     + " PRIMARY KEY (shelf, sequence)",
+            "audit_index",
+            "era bigint, bucket int, segment bigint, postings blob, PRIMARY KEY (era, bucket, segment)",
             "checkpoint_chunks",
             "sequence bigint, number int, data blob, PRIMARY KEY (sequence, number)",
             "cluster",
@@ -38,8 +40,10 @@ public final class Schema {
         settings = connection.settings();
     }
 
+    /** Whether there is a journal to read, which takes no index. */
     public boolean exists() {
-        return tables().containsAll(TABLES.keySet());
+        Set<String> present = tables();
+        return TABLES.keySet().stream().allMatch(table -> present.contains(table) || table.equals("audit_index"));
     }
 
     /** Creates only what is missing, so that a user whose role may not create anything can do it beforehand. */

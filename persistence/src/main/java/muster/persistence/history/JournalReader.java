@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rebuilds states and finds entries from checkpoints and the log. Every method blocks. */
+/** Rebuilds states from checkpoints and the log. Every method blocks. */
 public final class JournalReader {
     private static final Logger LOG = LoggerFactory.getLogger(JournalReader.class);
 
@@ -104,31 +104,6 @@ public final class JournalReader {
             }
         }
         return oldest();
-    }
-
-    /** Up to {@code limit} entries, none of them past {@code end}, which must be a position that exists. */
-    public List<Entry> entriesFrom(long index, int limit, Position end) {
-        Position floor = floor();
-        if (index <= floor.index()) {
-            throw new BeforeRetentionException(index, floor.index() + 1);
-        }
-        List<Entry> found = new ArrayList<>();
-        Position position = lastWhere(candidate -> candidate.index() < index, floor, end);
-        if (position.equals(end)) {
-            return found;
-        }
-        // One read of the log bounds the memory that a page of large entries takes.
-        for (StoredBatch batch : Stages.await(log.readFrom(position.sequence() + 1))) {
-            batch.openAfter(position, checkpoints).entries().stream()
-                    .filter(entry -> entry.index() >= index && entry.index() <= end.index())
-                    .limit((long) limit - found.size())
-                    .forEach(found::add);
-            position = batch.position();
-            if (found.size() >= limit) {
-                break;
-            }
-        }
-        return found;
     }
 
     public long indexAt(Instant time, Position end) {

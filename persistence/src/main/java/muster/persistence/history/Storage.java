@@ -6,6 +6,8 @@ import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.cassandra.Schema;
 import muster.persistence.checkpoint.CassandraShelf;
 import muster.persistence.checkpoint.Checkpoints;
+import muster.persistence.index.CassandraIndexShelf;
+import muster.persistence.index.IndexShelf;
 import muster.persistence.keys.KeySource;
 import muster.persistence.lease.CassandraRecordStore;
 import muster.persistence.lease.RecordStore;
@@ -13,8 +15,9 @@ import muster.persistence.log.CassandraLog;
 import muster.persistence.log.Log;
 import muster.protocol.control.UnavailableException;
 
-/** The three things that the journal's database keeps, and how to let go of it. */
-public record Storage(Log log, Checkpoints checkpoints, RecordStore record, Runnable closer) implements AutoCloseable {
+/** The things that the journal's database keeps, and how to let go of it. */
+public record Storage(Log log, Checkpoints checkpoints, RecordStore record, IndexShelf index, Runnable closer)
+        implements AutoCloseable {
 
     /** Connects, and creates the schema if it is missing. Blocks, and throws {@link UnavailableException}. */
     public static Storage openForServer(JournalSettings settings) {
@@ -46,12 +49,13 @@ public record Storage(Log log, Checkpoints checkpoints, RecordStore record, Runn
                 new CassandraLog(connection),
                 new Checkpoints(new CassandraShelf(connection)),
                 new CassandraRecordStore(connection),
+                new CassandraIndexShelf(connection),
                 connection::close);
     }
 
     /** The same database, with secrets sealed and opened. Without keys, they read as empty. */
     public Storage withKeys(KeySource keys) {
-        return new Storage(log, checkpoints.withKeys(keys), record, closer);
+        return new Storage(log, checkpoints.withKeys(keys), record, index, closer);
     }
 
     @Override

@@ -8,17 +8,18 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import muster.persistence.cassandra.Connection;
 import muster.protocol.schema.Bytes;
 
 /** The log as one Cassandra table, appended to by conditional inserts alone. */
 public final class CassandraLog implements Log {
     private static final int BATCHES_PER_PARTITION = 256;
-    // Batches reach 2 MiB, so this bounds a reply at 64 MiB.
-    private static final int BATCHES_PER_READ = 32;
     private static final Duration LONG_ABSENCE = Duration.ofMinutes(10);
     private static final String POSITION = "sequence, last_index, time, hash";
 
@@ -75,11 +76,28 @@ public final class CassandraLog implements Log {
     public CompletionStage<List<StoredBatch>> readFrom(long sequence) {
         return connection
                 .executePatiently(
-                        "SELECT * FROM %s.log WHERE part = ? AND sequence >= ? LIMIT " + BATCHES_PER_READ,
+                        "SELECT * FROM %s.log WHERE part = ? AND sequence >= ? LIMIT " + MOST_A_READ,
                         partitionOf(sequence),
                         sequence)
                 .thenApply(result ->
                         Connection.rows(result).map(CassandraLog::batchIn).toList());
+    }
+
+    @Override
+    public CompletionStage<List<StoredBatch>> read(List<Long> sequences) {
+        CompletionStage<List<StoredBatch>> all = CompletableFuture.completedFuture(List.of());
+        for (Map.Entry<Long, List<Long>> partition : sequences.stream()
+                .collect(Collectors.groupingBy(CassandraLog::partitionOf))
+                .entrySet()) {
+            all = all.thenCombine(
+                    connection.executePatiently(
+                            "SELECT * FROM %s.log WHERE part = ? AND sequence IN ?",
+                            partition.getKey(), partition.getValue()),
+                    (others, result) -> Stream.concat(
+                                    others.stream(), Connection.rows(result).map(CassandraLog::batchIn))
+                            .toList());
+        }
+        return all;
     }
 
     @Override

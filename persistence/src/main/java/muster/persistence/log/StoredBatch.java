@@ -3,6 +3,7 @@ package muster.persistence.log;
 import java.nio.ByteBuffer;
 import java.util.List;
 import muster.persistence.codec.Codec;
+import muster.persistence.keys.KeySource;
 import muster.persistence.keys.RootKey;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.SnapshotRestored;
@@ -46,15 +47,39 @@ public record StoredBatch(Position position, long epoch, Bytes previousHash, Byt
         if (!previousHash.equals(previous.hash())) {
             throw new DamagedJournalException(first, "batch %d follows another history".formatted(sequence()));
         }
+        Batch batch = decode(annex, first);
+        if (batch.firstIndex() != Batch.indexAfter(previous.index(), batch.writes())) {
+            throw misnumbered(first);
+        }
+        return withRestoredState(batch, annex);
+    }
+
+    /** Decodes a batch that is read out of turn, having checked that it is whole. */
+    public Batch open(Annex annex) {
+        return withRestoredState(decode(annex), annex);
+    }
+
+    /** The same for entries that will not be folded: a restore's state is not loaded. */
+    public Batch decode(KeySource keys) {
+        return decode(keys, position.index());
+    }
+
+    private Batch decode(KeySource keys, long blamed) {
         if (!position.hash().equals(hash(previousHash, sequence(), epoch, body))) {
-            throw new DamagedJournalException(first, "batch %d does not match its hash".formatted(sequence()));
+            throw new DamagedJournalException(blamed, "batch %d does not match its hash".formatted(sequence()));
         }
-        Batch batch = Codec.BATCHES.decode(body.toArray(), annex);
-        if (batch.firstIndex() != Batch.indexAfter(previous.index(), batch.writes())
-                || batch.lastIndex() != position.index()
-                || !batch.time().equals(position.time())) {
-            throw new DamagedJournalException(first, "batch %d has the wrong indexes or time".formatted(sequence()));
+        Batch batch = Codec.BATCHES.decode(body.toArray(), keys);
+        if (batch.lastIndex() != position.index() || !batch.time().equals(position.time())) {
+            throw misnumbered(blamed);
         }
+        return batch;
+    }
+
+    private DamagedJournalException misnumbered(long blamed) {
+        return new DamagedJournalException(blamed, "batch %d has the wrong indexes or time".formatted(sequence()));
+    }
+
+    private static Batch withRestoredState(Batch batch, Annex annex) {
         Write opening = batch.writes().get(0);
         SnapshotRestored restore = SnapshotRestored.in(opening);
         return restore == null

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import muster.persistence.audit.OfflineJournal;
 import muster.persistence.audit.Verification;
 import muster.persistence.embedded.EmbeddedCassandra;
@@ -16,12 +18,23 @@ import muster.persistence.history.Archivist;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Scribe;
 import muster.persistence.history.Storage;
+import muster.persistence.index.IndexShelf;
+import muster.persistence.index.Indexer;
+import muster.persistence.index.JournalSearch;
+import muster.persistence.index.Segment;
 import muster.persistence.lease.ClusterRecord;
 import muster.persistence.lease.Incarnation;
 import muster.persistence.lease.RecordStore;
+import muster.persistence.log.Position;
 import muster.persistence.log.StoredBatch;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
+import muster.protocol.audit.Term;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.job.JobCommand;
+import muster.protocol.job.JobId;
+import muster.protocol.journal.Entry;
+import muster.protocol.schema.Bytes;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +108,35 @@ class CassandraStorageTest {
             try (Storage sleeper = Storage.openExisting(keyspace("retained"))) {
                 assertThat(Stages.await(sleeper.log().append(sleepers))).isNotEqualTo(sleepers);
             }
+        }
+    }
+
+    @Test
+    void theIndexIsStoredSearchedAndDropped() {
+        try (Storage storage = Storage.openForServer(keyspace("indexed"))) {
+            Scribe scribe = new Scribe(storage.log());
+            IntStream.range(0, Segment.BATCHES + 5).forEach(n -> scribe.register("job-" + n));
+            Position end = scribe.snapshot().position();
+            new Indexer().catchUp(storage, end);
+            List<Term> jobs = Stream.of("job-3", "job-300", "job-515")
+                    .map(id -> Term.entity(new JobId("default", id).entity()))
+                    .toList();
+
+            Found found = new JournalSearch()
+                    .step(
+                            storage,
+                            Search.backFrom(end.index()).withAny(jobs).with(Term.type("JobRegistered")),
+                            10,
+                            end);
+
+            assertThat(found.entries()).extracting(Entry::index).containsExactly(1031L, 601L, 7L);
+            IndexShelf shelf = storage.index();
+            Stages.await(shelf.putSegment(1, Collections.nCopies(64, Bytes.utf8("later"))));
+            assertThat(Stages.await(shelf.bucket(0, 63))).containsOnlyKeys(0L, 1L);
+            Stages.await(shelf.dropSegments(0, 1));
+            assertThat(Stages.await(shelf.bucket(0, 63))).containsOnlyKeys(1L);
+            Stages.await(shelf.dropSegments(0, Segment.PER_ERA));
+            assertThat(Stages.await(shelf.bucket(0, 63))).isEmpty();
         }
     }
 

@@ -5,14 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.LongStream;
 import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Position;
 import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.MemoryCluster;
-import muster.protocol.journal.Entry;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 import org.junit.jupiter.api.Test;
@@ -67,20 +63,6 @@ class JournalReaderTest {
     }
 
     @Test
-    void entriesArePagedFromAnyIndexWithoutGapOrRepeat() {
-        registerOneAMinute(0, 100);
-
-        List<Long> seen = new ArrayList<>();
-        for (List<Entry> page = reader.entriesFrom(4, 7, end());
-                !page.isEmpty();
-                page = reader.entriesFrom(seen.get(seen.size() - 1) + 1, 7, end())) {
-            page.forEach(entry -> seen.add(entry.index()));
-        }
-
-        assertThat(seen).isEqualTo(LongStream.rangeClosed(4, 200).boxed().toList());
-    }
-
-    @Test
     void aTimeNamesTheLastEntryMadeByThen() {
         registerOneAMinute(0, 100);
 
@@ -104,10 +86,9 @@ class JournalReaderTest {
         assertThat(journal.batches.firstKey()).isEqualTo(11);
         assertThat(reader.latest(index -> {})).isEqualTo(scribe.snapshot());
         assertThat(reader.stateAt(20, index -> {}).jobs().entities()).hasSize(10);
-        assertThatThrownBy(() -> reader.entriesFrom(20, 1, end()))
+        assertThatThrownBy(() -> reader.stateAt(19, index -> {}))
                 .isInstanceOf(BeforeRetentionException.class)
                 .hasMessageContaining("oldest index kept is 21");
-        assertThatThrownBy(() -> reader.stateAt(19, index -> {})).isInstanceOf(BeforeRetentionException.class);
     }
 
     @Test

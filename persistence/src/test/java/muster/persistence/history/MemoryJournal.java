@@ -4,7 +4,10 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +16,8 @@ import java.util.function.Supplier;
 import muster.persistence.checkpoint.CheckpointShelf;
 import muster.persistence.checkpoint.Checkpoints;
 import muster.persistence.checkpoint.Manifest;
+import muster.persistence.index.IndexShelf;
+import muster.persistence.index.Segment;
 import muster.persistence.lease.ClusterRecord;
 import muster.persistence.lease.RecordStore;
 import muster.persistence.log.Log;
@@ -21,12 +26,13 @@ import muster.persistence.log.StoredBatch;
 import muster.protocol.schema.Bytes;
 
 /** The journal's database in memory. Tests can reach into it to do damage. */
-public final class MemoryJournal implements Log, CheckpointShelf, RecordStore {
+public final class MemoryJournal implements Log, CheckpointShelf, RecordStore, IndexShelf {
     private static final int PAGE = 32;
 
     public final NavigableMap<Long, StoredBatch> batches = new ConcurrentSkipListMap<>();
     public final NavigableMap<Long, Manifest> manifests = new ConcurrentSkipListMap<>();
     public final Map<List<Long>, Bytes> chunks = new ConcurrentHashMap<>();
+    public final NavigableMap<Long, List<Bytes>> segments = new ConcurrentSkipListMap<>();
     private ClusterRecord record = ClusterRecord.NONE;
     private long floor;
 
@@ -43,7 +49,7 @@ public final class MemoryJournal implements Log, CheckpointShelf, RecordStore {
     public Storage through(Route route) {
         Object proxy = Proxy.newProxyInstance(
                 getClass().getClassLoader(),
-                new Class<?>[] {Log.class, CheckpointShelf.class, RecordStore.class},
+                new Class<?>[] {Log.class, CheckpointShelf.class, RecordStore.class, IndexShelf.class},
                 (self, method, arguments) -> route.carry(() -> {
                     try {
                         return (CompletionStage<?>) method.invoke(this, arguments);
@@ -51,7 +57,12 @@ public final class MemoryJournal implements Log, CheckpointShelf, RecordStore {
                         throw new LinkageError(method.getName(), e);
                     }
                 }));
-        return new Storage((Log) proxy, new Checkpoints((CheckpointShelf) proxy), (RecordStore) proxy, () -> {});
+        return new Storage(
+                (Log) proxy,
+                new Checkpoints((CheckpointShelf) proxy),
+                (RecordStore) proxy,
+                (IndexShelf) proxy,
+                () -> {});
     }
 
     private static <T> CompletionStage<T> done(T value) {
@@ -71,6 +82,30 @@ public final class MemoryJournal implements Log, CheckpointShelf, RecordStore {
     @Override
     public CompletionStage<Optional<Position>> positionOf(long sequence) {
         return done(Optional.ofNullable(batches.get(sequence)).map(StoredBatch::position));
+    }
+
+    @Override
+    public CompletionStage<List<StoredBatch>> read(List<Long> sequences) {
+        return done(
+                sequences.stream().map(batches::get).filter(Objects::nonNull).toList());
+    }
+
+    @Override
+    public CompletionStage<?> putSegment(long segment, List<Bytes> buckets) {
+        return done(segments.put(segment, buckets));
+    }
+
+    @Override
+    public CompletionStage<SortedMap<Long, Bytes>> bucket(long era, int bucket) {
+        SortedMap<Long, Bytes> rows = new TreeMap<>();
+        segments.subMap(era * Segment.PER_ERA, (era + 1) * Segment.PER_ERA)
+                .forEach((segment, buckets) -> rows.put(segment, buckets.get(bucket)));
+        return done(rows);
+    }
+
+    @Override
+    public CompletionStage<?> dropSegments(long era, long below) {
+        return done(segments.keySet().removeIf(segment -> Segment.era(segment) == era && segment < below));
     }
 
     @Override

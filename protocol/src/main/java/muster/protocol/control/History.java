@@ -3,6 +3,8 @@ package muster.protocol.control;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
 
@@ -17,6 +19,9 @@ public interface History {
 
     /** Up to {@code limit} consecutive entries. There may be fewer, but none only at the journal's end. */
     CompletionStage<List<Entry>> entriesFrom(long index, int limit);
+
+    /** One step of a search, which finds at most {@code limit} entries. */
+    CompletionStage<Found> search(Search search, int limit);
 
     /** The state after the entry at {@code index}, which may be the one before the oldest that is kept. */
     CompletionStage<ClusterState> stateAt(long index);

@@ -175,7 +175,7 @@ public sealed interface JobCommand extends Command<Job> {
             }
             Decision<Job> decision = Decision.unchanged();
             if (purge) {
-                decision = Decision.emit(new JobEvent.JobPurged(false));
+                decision = Decision.emit(new JobEvent.JobPurged(false, null));
             } else if (!current.stopped()) {
                 List<Integer> dropped = Versioning.dropped(state, Versioning.keptSoFar(state));
                 decision = Decision.emit(new JobEvent.JobStopped(circumstances.now(), dropped));
@@ -314,13 +314,21 @@ public sealed interface JobCommand extends Command<Job> {
      * Removes finished evaluations and deployments.
      *
      * @param deadVersion if it is still the current version and no evaluation is open, the job goes too
+     * @param outcome how the job ended, for the journal to remember
      */
     @Variant(109)
     record Collect(
             JobId job,
             List<String> evaluations,
             List<String> deployments,
-            @Nullable VersionRef deadVersion) implements JobCommand {
+            @Nullable VersionRef deadVersion,
+            @Nullable JobOutcome outcome)
+            implements JobCommand {
+        public Collect(
+                JobId job, List<String> evaluations, List<String> deployments, @Nullable VersionRef deadVersion) {
+            this(job, evaluations, deployments, deadVersion, null);
+        }
+
         @Override
         public Decision<Job> decide(@Nullable Job state, Circumstances circumstances) {
             if (state == null) {
@@ -331,7 +339,7 @@ public sealed interface JobCommand extends Command<Job> {
             if (current != null
                     && current.ref().equals(deadVersion)
                     && state.evaluations().values().stream().noneMatch(Evaluation::isOpen)) {
-                events.add(new JobEvent.JobPurged(true));
+                events.add(new JobEvent.JobPurged(true, outcome));
             }
             for (String id : new TreeSet<>(evaluations)) {
                 Evaluation evaluation = state.evaluations().get(id);

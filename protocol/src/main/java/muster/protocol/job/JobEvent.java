@@ -82,8 +82,9 @@ public sealed interface JobEvent extends Event<Job> {
         }
     }
 
+    /** Only garbage collection knows an outcome. */
     @Variant(102)
-    record JobPurged(boolean collected) implements JobEvent {
+    record JobPurged(boolean collected, @Nullable JobOutcome outcome) implements JobEvent {
         @Override
         public @Nullable Job evolve(@Nullable Job state) {
             Job job = requireNonNull(state);
@@ -101,7 +102,8 @@ public sealed interface JobEvent extends Event<Job> {
 
         @Override
         public String summary() {
-            return collected ? "removed by garbage collection" : "purged";
+            return (collected ? "removed by garbage collection" : "purged")
+                    + (outcome == null ? "" : ": " + outcome.describe());
         }
     }
 

@@ -3,6 +3,7 @@ package muster.protocol.spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.ToLongFunction;
 import muster.protocol.spec.field.Also;
 import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
@@ -10,6 +11,7 @@ import muster.protocol.spec.network.Network;
 import muster.protocol.spec.placement.Affinity;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.placement.EphemeralDisk;
+import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.placement.Spread;
 import muster.protocol.spec.placement.VolumeRequest;
 import muster.protocol.spec.policy.Disconnect;
@@ -20,6 +22,7 @@ import muster.protocol.spec.policy.Scaling;
 import muster.protocol.spec.policy.UpdateStrategy;
 import muster.protocol.spec.service.Consul;
 import muster.protocol.spec.service.Service;
+import muster.protocol.spec.task.Lifecycle;
 import muster.protocol.spec.task.Secret;
 import muster.protocol.spec.task.Vault;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,28 @@ public record GroupSpec(
             }
         }
         return null;
+    }
+
+    /** The most that its tasks take at once. Those before and after the main ones never run with them. */
+    public long peak(ToLongFunction<Resources> amount) {
+        long throughout = 0;
+        long before = 0;
+        long during = 0;
+        long after = 0;
+        for (TaskSpec task : tasks) {
+            long wanted = amount.applyAsLong(task.resources());
+            Lifecycle lifecycle = task.lifecycle();
+            if (lifecycle == null || lifecycle.hook() == Lifecycle.Hook.POSTSTART) {
+                during += wanted;
+            } else if (lifecycle.hook() == Lifecycle.Hook.POSTSTOP) {
+                after += wanted;
+            } else if (lifecycle.sidecar()) {
+                throughout += wanted;
+            } else {
+                before += wanted;
+            }
+        }
+        return throughout + Math.max(during, Math.max(before, after));
     }
 
     /** Blocks that a group hands down to its tasks, and the older spellings of {@code disconnect}. */

@@ -13,6 +13,8 @@ import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.allocation.ClientStatus;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Decision;
 import muster.protocol.entity.EntityId;
@@ -201,6 +203,13 @@ public class MemoryCluster implements ControlPlane, History {
     public CompletionStage<List<Entry>> entriesFrom(long index, int limit) {
         return CompletableFuture.completedFuture(
                 entries().stream().skip(Math.max(0, index - 1)).limit(limit).toList());
+    }
+
+    @Override
+    public CompletionStage<Found> search(Search search, int limit) {
+        Found found = Found.among(entries(), search, limit);
+        return CompletableFuture.completedFuture(
+                found.entries().size() < limit ? new Found(found.entries(), search.exhausted()) : found);
     }
 
     @Override
