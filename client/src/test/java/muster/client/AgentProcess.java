@@ -27,7 +27,7 @@ final class AgentProcess {
 
     public static void main(String[] args) throws IOException {
         ClientAgent agent = ClientAgent.start(
-                NodeFixture.settings(Path.of(args[0]), List.of(args[1]), NodeFixture.ROOMY, TreePMap.empty()));
+                NodeFixture.settings(Path.of(args[0]), List.of(args[1]), NodeFixture.KEEPING, TreePMap.empty()));
         // Ends with the test's JVM, whatever becomes of the test.
         System.in.readAllBytes();
         agent.stopTasks();

@@ -84,9 +84,10 @@ class NodeApiTest extends NodeFixture {
     void nothingOutsideTheAllocationAndNoSecretIsServed() throws IOException {
         Path outside = Files.writeString(home.resolve("outside"), "host-only");
         String id = run(
-                batch(task("ln -s " + outside
-                        + " local/out; echo hush > secrets/key; ln -s ../secrets/key local/key; mkfifo local/pipe")),
-                COMPLETE);
+                service(task("ln -s " + outside + " local/out; echo hush > secrets/key; "
+                        + "ln -s ../secrets/key local/key; mkfifo local/pipe; echo up; " + IDLE)),
+                RUNNING);
+        prints(id, "up");
 
         for (String path : List.of(
                 "../../outside",

@@ -46,6 +46,8 @@ abstract class NodeFixture {
     /** However full the disk of the machine that runs the tests. */
     static final ClientSettings.Gc ROOMY = new ClientSettings.Gc(Duration.ofMinutes(1), 50, 100, 100);
 
+    static final ClientSettings.Gc KEEPING = new ClientSettings.Gc(Duration.ofMinutes(1), Integer.MAX_VALUE, 100, 100);
+
     record Answer(int status, String text) {
         JsonNode json() throws IOException {
             return new ObjectMapper().readTree(text);

@@ -121,7 +121,8 @@ class TaskSurroundingsTest extends NodeFixture {
     void logsRotateAndReadBackInOrder() throws IOException {
         String id = run(batch(task("seq 700000").with(TaskSpec::logConfig, new LogConfig(2, 1, false))), COMPLETE);
 
-        assertThat(LogFiles.of(file(id, "alloc/logs"), "main", "stdout").list()).containsOnlyKeys(3L, 4L);
+        assertThat(LogFiles.of(file(id, "alloc/logs"), "main", "stdout").sizes())
+                .containsOnlyKeys(3L, 4L);
         String logs = "/v1/client/fs/logs/" + id + "?task=main&type=stdout&plain=true";
         String all = IntStream.rangeClosed(1, 700_000).mapToObj(n -> n + "\n").collect(Collectors.joining());
         assertThat(get(logs).text().equals(all.substring(3 << 20))).isTrue();

@@ -61,7 +61,7 @@ record RemoteText(Api api, Route route, Start start, boolean follow) {
     }
 
     private byte[] read(long lastBytes) {
-        try (InputStream in = open(fromEnd(lastBytes))) {
+        try (InputStream in = open(fromEnd(lastBytes).with("follow", false))) {
             return in.readAllBytes();
         } catch (IOException e) {
             throw api.unreachable(e);

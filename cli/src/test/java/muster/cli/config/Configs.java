@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 import muster.hcl.source.Source;
 
 /** Configurations from text, for tests. */
-final class Configs {
+public final class Configs {
     static final String SERVER = "server { enabled = true }";
     static final String CLIENT = "client {\n enabled = true\n servers = [\"localhost\"]\n}";
 
@@ -22,7 +22,7 @@ final class Configs {
         return read(files).configuration();
     }
 
-    static AgentConfig agent(String... files) {
+    public static AgentConfig agent(String... files) {
         return AgentConfig.of(values(files), read(files).warnings());
     }
 }

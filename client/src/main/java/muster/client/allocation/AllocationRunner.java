@@ -32,8 +32,8 @@ import org.slf4j.LoggerFactory;
 /** Runs the tasks of one allocation in their order, keeps its state on disk, and reports it. It lives on the {@link Loop}. */
 final class AllocationRunner implements TaskRunner.Owner {
     private static final Logger LOG = LoggerFactory.getLogger(AllocationRunner.class);
-    /** Most tasks start within this, which saves a report of "pending" that the one of "running" would queue behind. */
-    private static final Duration PENDING_REPORT_DELAY = Duration.ofMillis(250);
+    /** Most allocations start, and let go of what they held, within this. It saves a report that the next would queue behind. */
+    private static final Duration INTERIM_REPORT_DELAY = Duration.ofMillis(250);
 
     interface Listener {
         void report(String id, ClientReport report);
@@ -90,8 +90,9 @@ final class AllocationRunner implements TaskRunner.Owner {
         watchedSince = progress.watchedSince();
         health = progress.health();
         stopping = progress.stopping();
+        stopAt = progress.stopAt();
         site = new AllocationSite(host, work, folder, store);
-        holding = workSaved ? progress.holding() : site.hasHooks();
+        holding = !workSaved || progress.holding();
         for (TaskSpec task : work.group().tasks()) {
             TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
             tasks.put(task.name(), new TaskRunner(host, this, task, site, earlier));
@@ -241,7 +242,7 @@ final class AllocationRunner implements TaskRunner.Owner {
 
     private void advance() {
         wakeUp.cancel();
-        if (!ended) {
+        if (!ended && tasks.values().stream().noneMatch(TaskRunner::isRecovering)) {
             followServices();
             judgeHealth();
             moveTasks();
@@ -330,9 +331,10 @@ final class AllocationRunner implements TaskRunner.Owner {
         }
         if (changed) {
             reportTimer.cancel();
-            if (status == ClientStatus.PENDING
-                    && report.tasks().values().stream().allMatch(state -> state.startedAt() == null)) {
-                reportTimer = loop.after(PENDING_REPORT_DELAY, () -> listener.report(id(), report));
+            boolean unstarted = status == ClientStatus.PENDING
+                    && report.tasks().values().stream().allMatch(state -> state.startedAt() == null);
+            if (unstarted || (releasing && holding)) {
+                reportTimer = loop.after(INTERIM_REPORT_DELAY, () -> listener.report(id(), report));
             } else {
                 listener.report(id(), report);
             }
@@ -358,7 +360,15 @@ final class AllocationRunner implements TaskRunner.Owner {
         SortedMap<String, TaskProgress> progress = new TreeMap<>();
         tasks.forEach((name, task) -> progress.put(name, task.progress()));
         AllocationStore.Progress now = new AllocationStore.Progress(
-                report.revision(), admittedAt, watchedSince, health, stopping, progress, report.services(), holding);
+                report.revision(),
+                admittedAt,
+                watchedSince,
+                health,
+                stopping,
+                progress,
+                report.services(),
+                holding,
+                stopAt);
         // Nothing is saved after the end, when the folder may already have been collected.
         if (ended) {
             return;

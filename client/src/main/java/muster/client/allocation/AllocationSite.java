@@ -53,10 +53,6 @@ public final class AllocationSite {
         return store.folder().resolve("tasks").resolve(task);
     }
 
-    boolean hasHooks() {
-        return !hooks.isEmpty();
-    }
-
     /** All tasks wait for the same attempt, which none of them can cancel. */
     public synchronized CompletableFuture<Boolean> prepared() {
         if (preparation == null || preparation.isCompletedExceptionally()) {
@@ -69,7 +65,7 @@ public final class AllocationSite {
 
     private CompletableFuture<?> buildFolders() throws IOException {
         folder.buildShared();
-        if (hasHooks()) {
+        if (!hooks.isEmpty()) {
             Folders.create(store.hooks(), Folders.PRIVATE);
         }
         return CompletableFuture.completedFuture(true);
@@ -89,15 +85,20 @@ public final class AllocationSite {
         return adjusted;
     }
 
-    /** Completes once every hook has let go, or failed to. */
+    /** Completes once the secrets are gone and every hook has let go, or failed to. */
     synchronized CompletableFuture<Void> release() {
         if (preparation != null) {
             preparation.cancel(false);
         }
-        return CompletableFuture.runAsync(this::releaseHooks, lane);
+        return CompletableFuture.runAsync(this::letGo, lane);
     }
 
-    private void releaseHooks() {
+    private void letGo() {
+        try {
+            folder.destroySecrets();
+        } catch (IOException e) {
+            LOG.warn("Cannot remove the secrets in {}: {}", folder.root(), e.toString());
+        }
         for (int index = hooks.size() - 1; index >= 0; index--) {
             try {
                 hooks.get(index).release();

@@ -19,7 +19,8 @@ record AllocationStore(Path folder) {
      * @param admittedAt when its tasks were let start, or null if they have not been
      * @param watchedSince when the watch on its health began
      * @param stopping whether it is on its way out, whatever the servers say from now on
-     * @param holding whether its hooks have yet to release what they set up
+     * @param holding whether its secrets, and what its hooks set up, have yet to be released
+     * @param stopAt when its group's shutdown delay ends
      */
     record Progress(
             long revision,
@@ -29,9 +30,10 @@ record AllocationStore(Path folder) {
             boolean stopping,
             SortedMap<String, TaskProgress> tasks,
             List<AllocatedService> services,
-            boolean holding) {
+            boolean holding,
+            @Nullable Instant stopAt) {
         static final Progress NONE =
-                new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty(), List.of(), false);
+                new Progress(0, null, Instant.EPOCH, null, false, TreePMap.empty(), List.of(), false, null);
     }
 
     StateFile<Work> work() {

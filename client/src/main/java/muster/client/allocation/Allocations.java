@@ -240,7 +240,7 @@ public final class Allocations implements AutoCloseable {
         if (!forgotten.remove(runner.id())) {
             collected.add(runner.id());
         }
-        collector.delete(List.of(runner.folder().root(), runner.store().folder()));
+        collector.delete(runner.folder(), runner.store().folder());
     }
 
     private void collectOnSchedule() {
@@ -266,7 +266,8 @@ public final class Allocations implements AutoCloseable {
                         String id = folder.getFileName().toString();
                         return ID.matcher(id).matches() && !known.contains(id) && !runners.containsKey(id);
                     })
-                    .forEach(folder -> collector.delete(List.of(folder)));
+                    .forEach(folder ->
+                            collector.delete(new AllocationFolder(folder), stateRoot.resolve(folder.getFileName())));
         } catch (IOException e) {
             LOG.warn("Cannot list {}: {}", allocRoot, e.toString());
         }

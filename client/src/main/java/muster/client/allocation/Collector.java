@@ -59,15 +59,15 @@ final class Collector implements AutoCloseable {
         }
     }
 
-    /** Deletes in order, and stops at the first failure so that the state that leads to a folder outlasts it. */
-    void delete(List<Path> folders) {
+    /** Stops at the first failure, so that the state that leads to the files outlasts them. */
+    void delete(AllocationFolder files, Path state) {
         thread.execute(() -> {
             try {
-                for (Path folder : folders) {
-                    Folders.delete(folder);
-                }
+                files.destroySecrets();
+                Folders.delete(files.root());
+                Folders.delete(state);
             } catch (IOException e) {
-                LOG.warn("Cannot remove {}: {}", folders.get(0), e.toString());
+                LOG.warn("Cannot remove {}: {}", files.root(), e.toString());
             }
         });
     }

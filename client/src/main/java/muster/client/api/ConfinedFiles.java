@@ -2,16 +2,13 @@ package muster.client.api;
 
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SecureDirectoryStream;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
 import muster.client.allocation.AllocationFolder;
+import muster.client.os.ConfinedRoot;
 
 /** An allocation's folder as callers may see it: nothing outside it, by dots or by links, and no secrets. */
 record ConfinedFiles(AllocationFolder folder) {
@@ -42,25 +39,28 @@ record ConfinedFiles(AllocationFolder folder) {
         return folder.root().relativize(place).toString();
     }
 
-    /** Opens a resolved file step by step, so a task that swaps a folder for a link meanwhile gains nothing. */
-    SeekableByteChannel open(Path file) throws IOException {
-        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Refusal.badRequest(nameOf(file) + " is not a regular file");
+    /** Holds a resolved place, so that a task that swaps a folder for a link or a pipe meanwhile gains nothing. */
+    ConfinedRoot.Held hold(Path place) throws IOException {
+        String name = nameOf(place);
+        ConfinedRoot.Held held;
+        try {
+            held = new ConfinedRoot(folder.root()).open(name, ConfinedRoot.IfAbsent.FAIL);
+        } catch (NoSuchFileException e) {
+            throw Refusal.notFound(name + ": no such file or directory");
         }
-        try (DirectoryStream<Path> root = Files.newDirectoryStream(folder.root())) {
-            return root instanceof SecureDirectoryStream<Path> secure
-                    ? open(secure, folder.root().relativize(file))
-                    : Files.newByteChannel(file, LinkOption.NOFOLLOW_LINKS);
+        if (!held.inside().equals(Path.of("/", name))) {
+            held.close();
+            throw new Refusal(409, name + " became a link while it was being opened");
         }
+        return held;
     }
 
-    private static SeekableByteChannel open(SecureDirectoryStream<Path> parent, Path rest) throws IOException {
-        if (rest.getNameCount() == 1) {
-            return parent.newByteChannel(rest, Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
-        }
-        try (SecureDirectoryStream<Path> child =
-                parent.newDirectoryStream(rest.getName(0), LinkOption.NOFOLLOW_LINKS)) {
-            return open(child, rest.subpath(1, rest.getNameCount()));
+    SeekableByteChannel open(Path file) throws IOException {
+        try (ConfinedRoot.Held held = hold(file)) {
+            if (!Files.isRegularFile(held.path())) {
+                throw Refusal.badRequest(nameOf(file) + " is not a regular file");
+            }
+            return Files.newByteChannel(held.path());
         }
     }
 }

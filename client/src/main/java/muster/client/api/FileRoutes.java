@@ -3,41 +3,68 @@ package muster.client.api;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import muster.client.os.Folders;
+import muster.client.os.ConfinedRoot;
 
 /** {@code /v1/client/fs/ls}, {@code stat}, {@code cat}, {@code readat} and {@code stream}. */
 record FileRoutes(Exchange exchange, ConfinedFiles files) {
     private static final int SNIFFED_BYTES = 512;
+    private static final int MOST_ENTRIES = 100_000;
 
     private record Entry(String name, boolean isDir, long size, String fileMode, Instant modTime, String contentType) {}
 
     void list() throws IOException {
         Path folder = files.resolve(exchange.parameter("path").orElse("/"));
-        if (!Files.isDirectory(folder)) {
-            throw Refusal.badRequest(files.nameOf(folder) + " is not a directory");
-        }
         List<Entry> entries = new ArrayList<>();
-        for (Path entry : Folders.list(folder)) {
-            if (!entry.equals(files.folder().agentFolder()) && Files.exists(entry, LinkOption.NOFOLLOW_LINKS)) {
-                entries.add(describe(entry, ""));
+        try (ConfinedRoot.Held held = files.hold(folder)) {
+            if (!Files.isDirectory(held.path())) {
+                throw Refusal.badRequest(files.nameOf(folder) + " is not a directory");
+            }
+            try (DirectoryStream<Path> found = Files.newDirectoryStream(held.path())) {
+                for (Path entry : found) {
+                    if (entries.size() == MOST_ENTRIES) {
+                        throw Refusal.badRequest(
+                                "%s has more than %d entries".formatted(files.nameOf(folder), MOST_ENTRIES));
+                    }
+                    if (!folder.resolve(entry.getFileName())
+                            .equals(files.folder().agentFolder())) {
+                        entry(entry).ifPresent(entries::add);
+                    }
+                }
             }
         }
+        entries.sort(Comparator.comparing(Entry::name));
         exchange.json(Entry.class, entries);
+    }
+
+    /** Empty if it has gone since it was listed. */
+    private static Optional<Entry> entry(Path file) throws IOException {
+        try {
+            return Optional.of(describe(
+                    file, Files.readAttributes(file, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS), ""));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
     }
 
     void stat() throws IOException {
         Path file = files.resolve(exchange.required("path"));
-        exchange.json(describe(file, Files.isRegularFile(file) ? contentType(file) : ""));
+        try (ConfinedRoot.Held held = files.hold(file)) {
+            PosixFileAttributes found = Files.readAttributes(held.path(), PosixFileAttributes.class);
+            exchange.json(describe(file, found, found.isRegularFile() ? contentType(file) : ""));
+        }
     }
 
     void cat() throws IOException {
@@ -86,8 +113,7 @@ record FileRoutes(Exchange exchange, ConfinedFiles files) {
         return exchange.choice("origin", "start", "end").equals("end") ? size - offset : offset;
     }
 
-    private static Entry describe(Path file, String contentType) throws IOException {
-        PosixFileAttributes found = Files.readAttributes(file, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    private static Entry describe(Path file, PosixFileAttributes found, String contentType) {
         String kind = found.isDirectory() ? "d" : found.isSymbolicLink() ? "L" : found.isRegularFile() ? "-" : "?";
         return new Entry(
                 file.getFileName().toString(),

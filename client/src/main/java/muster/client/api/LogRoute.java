@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import muster.client.logs.LogFiles;
+import muster.client.os.ConfinedRoot;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/client/fs/logs}: a task's rotated files read as one, oldest first. */
@@ -29,7 +30,7 @@ final class LogRoute {
     }
 
     void serve() throws IOException {
-        NavigableMap<Long, Path> present = logs.list();
+        NavigableMap<Long, Long> present = sizes();
         if (present.isEmpty()) {
             throw Refusal.notFound(
                     "no log files " + logs.prefix() + "N: the task has not started, or its logs are disabled");
@@ -43,9 +44,16 @@ final class LogRoute {
         }
     }
 
-    private Position start(NavigableMap<Long, Path> present) {
-        NavigableMap<Long, Long> sizes = new TreeMap<>();
-        present.forEach((number, file) -> sizes.put(number, file.toFile().length()));
+    private NavigableMap<Long, Long> sizes() throws IOException {
+        if (!Files.isDirectory(logs.folder())) {
+            return new TreeMap<>();
+        }
+        try (ConfinedRoot.Held held = files.hold(logs.folder())) {
+            return new LogFiles(held.path(), logs.prefix()).sizes();
+        }
+    }
+
+    private Position start(NavigableMap<Long, Long> sizes) {
         long skipped = FileRoutes.startingPoint(
                 exchange, sizes.values().stream().mapToLong(Long::longValue).sum());
         for (Map.Entry<Long, Long> file : sizes.headMap(sizes.lastKey()).entrySet()) {
@@ -77,7 +85,7 @@ final class LogRoute {
     }
 
     private @Nullable Position after(Position at) throws IOException {
-        Long number = logs.list().higherKey(at.number());
+        Long number = sizes().higherKey(at.number());
         return number == null ? null : new Position(number, 0);
     }
 }

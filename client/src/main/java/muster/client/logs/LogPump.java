@@ -1,21 +1,28 @@
 package muster.client.logs;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import muster.client.os.ConfinedRoot;
 import muster.client.os.ExitWatcher;
 import muster.client.os.HeldFifo;
 import muster.client.os.ProcessId;
 import muster.client.os.Signal;
 import muster.client.os.Spawn;
 import muster.client.os.SystemFiles;
+import muster.client.os.TaskReachable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,11 +77,11 @@ final class LogPump {
     }
 
     private ProcessId spawn() throws IOException {
-        Map.Entry<Long, Path> newest = spool.list().lastEntry();
-        long number = newest == null ? 0 : newest.getKey() + (Files.size(newest.getValue()) > 0 ? 1 : 0);
+        Map.Entry<Long, Long> newest = spool.sizes().lastEntry();
+        long number = newest == null ? 0 : newest.getKey() + (newest.getValue() > 0 ? 1 : 0);
         if (newest == null) {
             // Created here, so that the log exists before the task has written anything.
-            Files.createFile(spool.folder().resolve(spool.prefix() + "0".repeat(DIGITS)));
+            Files.createFile(spooled(0));
         }
         ProcessId spawned = Spawn.detached(
                 List.of(
@@ -112,28 +119,47 @@ final class LogPump {
 
     /** Gives new files their public names, and removes those beyond the limit. */
     synchronized void publish() {
-        try {
-            NavigableMap<Long, Path> spooled = spool.list();
-            for (Map.Entry<Long, Path> file : spooled.entrySet()) {
-                link(published.file(file.getKey()), file.getValue());
+        Path folder = published.folder();
+        try (ConfinedRoot.Held held = TaskReachable.folder(
+                requireNonNull(folder.getParent()), folder.getFileName().toString())) {
+            LogFiles names = new LogFiles(held.path(), published.prefix());
+            NavigableSet<Long> numbers = spool.sizes().navigableKeySet();
+            for (long number : numbers) {
+                link(names.file(number), spooled(number));
                 // The newest stays, since it tells the next pump where to go on.
-                if (file.getKey() < spooled.lastKey()) {
-                    Files.delete(file.getValue());
+                if (number < numbers.last()) {
+                    Files.delete(spooled(number));
                 }
             }
-            NavigableMap<Long, Path> files = published.list();
-            while (files.size() > rotation.files()) {
-                Files.deleteIfExists(files.pollFirstEntry().getValue());
+            if (!numbers.isEmpty()) {
+                names.trim(numbers.last(), rotation);
             }
         } catch (IOException e) {
             LOG.warn("Cannot rotate {}: {}", published.file(0), e.toString());
         }
     }
 
+    private Path spooled(long number) {
+        String digits = Long.toString(number);
+        return spool.folder().resolve(spool.prefix() + "0".repeat(Math.max(0, DIGITS - digits.length())) + digits);
+    }
+
+    /** Whatever a task has put under the name makes way. A folder with something in it cannot, and costs that file. */
     private static void link(Path name, Path file) throws IOException {
-        if (!Files.exists(name, LinkOption.NOFOLLOW_LINKS)) {
-            Files.createLink(name, file);
+        if (Files.exists(name, LinkOption.NOFOLLOW_LINKS) && identity(name).equals(identity(file))) {
+            return;
         }
+        try {
+            Files.deleteIfExists(name);
+            Files.createLink(name, file);
+        } catch (DirectoryNotEmptyException | FileAlreadyExistsException e) {
+            LOG.warn("A task holds the name of log file {}", name.getFileName());
+        }
+    }
+
+    private static Object identity(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .fileKey();
     }
 
     /** Lets go of the pipe. The pump runs on for as long as the task does. */

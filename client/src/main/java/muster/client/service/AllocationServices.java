@@ -37,6 +37,7 @@ public final class AllocationServices {
     private final Runnable changed;
     private final Map<String, Running> checks = new HashMap<>();
     private @Nullable Work planned;
+    private List<@Nullable Instant> plannedStarts = List.of();
     private List<PlannedService> plan = List.of();
     private List<PlannedService> offered = List.of();
 
@@ -58,9 +59,15 @@ public final class AllocationServices {
 
     /** Starts and stops checks to match the tasks and the job's version. Those that stay are not disturbed. */
     public void follow(Work work, boolean ending) {
+        // A task's hooks may give it new variables with each run.
+        List<@Nullable Instant> starts = tasks.values().stream()
+                .<@Nullable Instant>map(task -> task.progress().state().startedAt())
+                .toList();
         if (planned == null
+                || !starts.equals(plannedStarts)
                 || !planned.allocation().version().equals(work.allocation().version())) {
-            plan = new ServicePlanner(host, work, folder).plan();
+            plan = new ServicePlanner(host, work, folder, tasks).plan();
+            plannedStarts = starts;
         }
         planned = work;
         offered = ending ? List.of() : plan.stream().filter(this::isOffered).toList();

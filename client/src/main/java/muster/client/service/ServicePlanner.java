@@ -1,5 +1,6 @@
 package muster.client.service;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import muster.client.servers.ServerAddress;
 import muster.client.service.PlannedService.PlannedCheck;
 import muster.client.task.Host;
 import muster.client.task.TaskEnvironment;
+import muster.client.task.TaskRunner;
 import muster.client.task.Work;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalCheck;
@@ -35,7 +37,7 @@ import muster.protocol.spec.service.Service;
 import org.pcollections.TreePMap;
 
 /** Resolves the {@code service} blocks of an allocation: its variables, its ports and its node's address. */
-record ServicePlanner(Host host, Work work, AllocationFolder folder) {
+record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<String, TaskRunner> runners) {
     private static final int CHECK_ID_BYTES = 20;
 
     List<PlannedService> plan() {
@@ -46,15 +48,19 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder) {
             TaskSpec neutral = tasks.get(0)
                     .with(TaskSpec::env, TreePMap.<String, String>empty())
                     .with(TaskSpec::meta, TreePMap.<String, String>empty());
-            all.add(plan(service, "", environment(neutral, Map.of())));
+            all.add(plan(
+                    service,
+                    "",
+                    new TaskEnvironment(work, neutral, folder, host.node().get(), host.region(), Map.of())));
         }
-        tasks.forEach(task ->
-                task.services().forEach(service -> all.add(plan(service, task.name(), environment(task, Map.of())))));
+        tasks.forEach(task -> task.services()
+                .forEach(service ->
+                        all.add(plan(service, task.name(), runner(task).environment()))));
         return all;
     }
 
-    private TaskEnvironment environment(TaskSpec task, Map<String, String> inherited) {
-        return new TaskEnvironment(work, task, folder, host.node().get(), host.region(), inherited);
+    private TaskRunner runner(TaskSpec task) {
+        return requireNonNull(runners.get(task.name()));
     }
 
     private PlannedService plan(Service written, String task, TaskEnvironment values) {
@@ -143,11 +149,11 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder) {
     private Test script(Check check) {
         TaskSpec task = requireNonNullElse(
                 work.group().task(check.taskName()), work.group().tasks().get(0));
-        TaskEnvironment values = environment(task, host.inherited());
+        TaskEnvironment values = runner(task).environment();
         List<String> command = Stream.concat(Stream.of(check.command()), check.args().stream())
                 .map(values::interpolate)
                 .toList();
-        return new TaskScript(command, folder.task(task.name()), values.variables(), task.user());
+        return new TaskScript(command, runner(task));
     }
 
     private Test overNetwork(Check check, Service service, TaskEnvironment values) {

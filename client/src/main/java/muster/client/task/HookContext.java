@@ -79,8 +79,8 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
 
     @Override
     public CompletableFuture<ScriptResult> runScript(List<String> command, Duration timeout) {
-        return CompletableFuture.supplyAsync(runner::running, loop::run)
-                .thenCompose(task -> task.map(running -> Scripts.start(running, command, timeout, SCRIPT_OUTPUT_BYTES))
-                        .orElseGet(() -> CompletableFuture.failedFuture(new NotRunning())));
+        return runner.running()
+                .map(running -> Scripts.start(loop, running, command, timeout, SCRIPT_OUTPUT_BYTES))
+                .orElseGet(() -> CompletableFuture.failedFuture(new NotRunning()));
     }
 }

@@ -1,13 +1,15 @@
 package muster.client.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import muster.client.discovery.run.Tail;
 import muster.client.driver.ExecSession;
 import muster.client.driver.TaskHandle;
@@ -21,34 +23,41 @@ public final class Scripts {
 
     private Scripts() {}
 
-    /** Blocks. The command is ended if the time runs out or the thread is interrupted. */
-    public static ScriptResult run(TaskHandle task, List<String> command, Duration timeout, int outputLimit)
-            throws IOException, InterruptedException {
+    /** Blocks until the command ends, which closing the session brings about. */
+    public static ScriptResult await(ExecSession session, int outputLimit) throws IOException {
         Tail output = new Tail(outputLimit);
-        try (ExecSession session = task.exec(command, null)) {
-            session.stdin().close();
-            List<Thread> readers = List.of(collect(session.stdout(), output), collect(session.stderr(), output));
-            int code = session.exit().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        session.stdin().close();
+        List<Thread> readers = List.of(collect(session.stdout(), output), collect(session.stderr(), output));
+        try {
+            int code = session.exit().get();
             for (Thread reader : readers) {
                 reader.join(LAST_OUTPUT.toMillis());
             }
             synchronized (output) {
                 return new ScriptResult(code, output.text());
             }
-        } catch (TimeoutException e) {
-            throw new IOException("the script did not end within " + TaskEvents.text(timeout), e);
-        } catch (ExecutionException e) {
-            throw new IOException("the script's end is unknown: " + e.getCause(), e);
+        } catch (ExecutionException | CancellationException e) {
+            throw new IOException("the script's end is unknown: " + requireNonNullElse(e.getCause(), e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the agent is stopping");
         }
     }
 
+    /** The command is ended if the time runs out. */
     static CompletableFuture<ScriptResult> start(
-            TaskHandle task, List<String> command, Duration timeout, int outputLimit) {
+            Loop loop, TaskHandle task, List<String> command, Duration timeout, int outputLimit) {
         CompletableFuture<ScriptResult> result = new CompletableFuture<>();
         Threads.start("script", () -> {
-            try {
-                result.complete(run(task, command, timeout, outputLimit));
-            } catch (IOException | InterruptedException | RuntimeException e) {
+            try (ExecSession session = task.exec(command, null)) {
+                Loop.Timer deadline = loop.after(timeout, () -> {
+                    result.completeExceptionally(
+                            new IOException("the script did not end within " + TaskEvents.text(timeout)));
+                    loop.offload(session::close);
+                });
+                result.complete(await(session, outputLimit));
+                deadline.cancel();
+            } catch (IOException | RuntimeException e) {
                 result.completeExceptionally(e);
             }
         });

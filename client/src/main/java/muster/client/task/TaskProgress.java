@@ -9,7 +9,7 @@ import muster.protocol.allocation.TaskState;
  * All that the next agent needs to go on with a task.
  *
  * @param run how many times it has been launched
- * @param resumeAt when a task that is backing off is launched again
+ * @param resumeAt when a task that is backing off is launched again, or when its shutdown delay ends
  */
 public record TaskProgress(
         TaskState state, Stage stage, Intent intent, int run, RestartBudget budget, Instant resumeAt) {

@@ -22,9 +22,13 @@ import muster.protocol.allocation.TaskState;
 import muster.protocol.spec.JobType;
 import muster.protocol.spec.TaskSpec;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes one task through its launches, restarts and stop. It lives on the {@link Loop}. */
 public final class TaskRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
+
     /** The allocation of a task. */
     public interface Owner {
         Work work();
@@ -41,14 +45,16 @@ public final class TaskRunner {
     private final TaskSite site;
     private final TaskHistory history;
     private final TaskSpec original;
-    private Stage stage;
+    private volatile Stage stage;
     private Intent intent;
     private int run;
     private RestartBudget budget;
     private Instant resumeAt;
-    private @Nullable TaskHandle handle;
+    private volatile @Nullable TaskHandle handle;
     /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
     private boolean busy;
+
+    private boolean recovering;
 
     /** Set while its hooks are preparing the task, which a stop cancels. */
     private @Nullable CompletableFuture<?> preparation;
@@ -87,9 +93,19 @@ public final class TaskRunner {
         return new TaskProgress(history.state(phase), stage, intent, run, budget, resumeAt);
     }
 
-    /** The present run, while there is one. */
+    /** The present run, while there is one. Any thread may ask. */
     public Optional<TaskHandle> running() {
         return Optional.ofNullable(stage == Stage.RUNNING ? handle : null);
+    }
+
+    /** Whether an earlier agent's run of it has yet to be found. */
+    public boolean isRecovering() {
+        return recovering;
+    }
+
+    /** As the task would see it in the allocation's present job version. */
+    public TaskEnvironment environment() {
+        return site.environment(owner.work(), false, null);
     }
 
     /** Whether it runs, and nothing has asked it to end. */
@@ -118,7 +134,12 @@ public final class TaskRunner {
             return;
         }
         busy = true;
-        loop.when(site.recover(run), this::recovered, this::setupFailed);
+        recovering = true;
+        loop.when(site.recover(run), this::recovered, failure -> {
+            recovering = false;
+            setupFailed(failure);
+            owner.taskChanged();
+        });
     }
 
     /** The agent is leaving, and the task runs on. */
@@ -128,16 +149,17 @@ public final class TaskRunner {
 
     private void recovered(Optional<TaskHandle> found) {
         busy = false;
+        recovering = false;
+        owner.taskChanged();
         if (stage == Stage.DRAINING || (stage == Stage.BACKING_OFF && intent == Intent.STOP)) {
             finish();
         } else if (stage == Stage.BACKING_OFF) {
             awaitRestart();
+        } else if (found.isEmpty() && stage == Stage.LAUNCHING && intent != Intent.STOP) {
+            launch();
         } else if (found.isEmpty()) {
             vanished();
         } else {
-            if (found.get().seenAlive()) {
-                site.restoreHooks();
-            }
             attach(found.get());
         }
     }
@@ -145,6 +167,7 @@ public final class TaskRunner {
     private void launch() {
         timer.cancel();
         run++;
+        resumeAt = Instant.EPOCH;
         intent = Intent.RUN;
         enter(Stage.LAUNCHING);
         try {
@@ -208,7 +231,9 @@ public final class TaskRunner {
         }
         loop.when(attached.exit(), () -> exited(attached));
         if (intent != Intent.RUN) {
-            interrupt();
+            // The rest of a shutdown delay that an earlier agent began.
+            delaying = resumeAt.isAfter(Instant.now());
+            timer = loop.after(delaying ? Duration.between(Instant.now(), resumeAt) : Duration.ZERO, this::interrupt);
         }
     }
 
@@ -384,17 +409,25 @@ public final class TaskRunner {
         } else {
             note(TaskEvents.shutdownDelay(delay));
             delaying = true;
+            resumeAt = Instant.now().plus(delay);
             timer = loop.after(delay, this::interrupt);
         }
     }
 
     private void interrupt() {
         delaying = false;
+        resumeAt = Instant.EPOCH;
         TaskHandle task = requireNonNull(handle);
         Duration timeout = Collections.min(List.of(spec().killTimeout(), host.maxKillTimeout()));
         String named = spec().killSignal();
         if (intent == Intent.STOP) {
             note(TaskEvents.killing(timeout));
+        }
+        try {
+            // First, or the next agent would take the exit for a failure.
+            owner.save();
+        } catch (IOException e) {
+            LOG.warn("Cannot store why task {} is ended: {}", original.name(), e.toString());
         }
         loop.offload(() -> task.signal(named.isEmpty() ? task.defaultKillSignal() : Signal.named(named)));
         timer = loop.after(timeout, () -> loop.offload(task::kill));

@@ -15,12 +15,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import muster.client.allocation.AllocationFolder;
 import muster.client.allocation.AllocationSite;
+import muster.client.driver.Driver;
 import muster.client.driver.Isolation;
 import muster.client.driver.Launch;
 import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
 import muster.client.driver.TaskNetwork;
 import muster.client.logs.TaskLogs;
+import muster.client.os.ConfinedRoot;
 import muster.client.os.Folders;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
@@ -90,7 +92,12 @@ final class TaskSite {
     }
 
     private Isolation isolation() {
-        return host.drivers().named(spec().driver()).isolation();
+        // An unknown driver fails the task at its launch, but its services are resolved before then.
+        return host.drivers().all().stream()
+                .filter(driver -> driver.name().equals(spec().driver()))
+                .map(Driver::isolation)
+                .findFirst()
+                .orElse(Isolation.NONE);
     }
 
     TaskEnvironment environment(boolean hostPaths) {
@@ -98,6 +105,10 @@ final class TaskSite {
     }
 
     TaskEnvironment environment(boolean hostPaths, @Nullable TaskHook before) {
+        return environment(work, hostPaths, before);
+    }
+
+    TaskEnvironment environment(Work version, boolean hostPaths, @Nullable TaskHook before) {
         SortedMap<String, String> given =
                 new TreeMap<>(isolation().inheritsEnvironment() ? host.inherited() : Map.of());
         UnixUser owner = user;
@@ -106,8 +117,8 @@ final class TaskSite {
         }
         given.putAll(allocation.environment());
         TaskEnvironment environment = new TaskEnvironment(
-                work,
-                spec(),
+                version,
+                requireNonNull(version.group().task(name)),
                 hostPaths || isolation().seesHostPaths() ? folder : null,
                 host.node().get(),
                 host.region(),
@@ -145,7 +156,11 @@ final class TaskSite {
 
     private CompletableFuture<?> build(boolean neverStarted) throws IOException {
         UnixUser owner = user;
-        folder.build(name, owner);
+        folder.build(
+                name,
+                owner,
+                isolation() == Isolation.IMAGE,
+                Math.max(1, spec().resources().secretsMb()));
         if (neverStarted) {
             writePayload(work, spec());
         }
@@ -218,23 +233,24 @@ final class TaskSite {
                     LOG.warn("Logs of task {} in {} are not rotated: {}", name, folder.root(), e.toString());
                 }
             }
+            if (found.filter(TaskHandle::seenAlive).isPresent()) {
+                restoreHooks();
+            }
             return found;
         });
     }
 
-    /** For a run that was found alive. It runs on even if a hook cannot be restored. */
-    void restoreHooks() {
+    /** The task runs on even if a hook cannot be restored. */
+    private void restoreHooks() {
         var unused = allocation.prepared();
-        lane.execute(() -> {
-            try {
-                user = findUser();
-                for (TaskHook hook : openHooks()) {
-                    hook.restore();
-                }
-            } catch (IOException | RuntimeException e) {
-                LOG.warn("Task {} in {} is not fully restored: {}", name, folder.root(), e.toString());
+        try {
+            user = findUser();
+            for (TaskHook hook : openHooks()) {
+                hook.restore();
             }
-        });
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Task {} in {} is not fully restored: {}", name, folder.root(), e.toString());
+        }
     }
 
     /** For a task that has ended for good. Completes when all its output is in the log files. */

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
+import muster.client.os.Mounts;
 
 /** The jars of this build, laid out with the launcher as an installation is. */
 public final class Installed {
@@ -59,8 +60,24 @@ public final class Installed {
     /** A new folder under {@code target}, where logs can be read after a failure. */
     public static Path scratch(String name) {
         try {
-            return Files.createTempDirectory(
+            Path folder = Files.createTempDirectory(
                     Files.createDirectories(Path.of("target/runs").toAbsolutePath()), name + "-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> unmountBelow(folder)));
+            return folder;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A killed client leaves its tasks' secrets mounted, which would keep {@code target} from being removed. */
+    private static void unmountBelow(Path folder) {
+        try {
+            for (String line : Files.readAllLines(Path.of("/proc/self/mounts"))) {
+                Path mount = Path.of(line.split(" ", -1)[1].replace("\\040", " "));
+                if (mount.startsWith(folder)) {
+                    Mounts.detach(mount);
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

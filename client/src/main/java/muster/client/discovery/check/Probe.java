@@ -110,13 +110,13 @@ public sealed interface Probe {
 
         @Override
         public Verdict run(Attempt attempt, int outputLimit) throws IOException {
-            return judge(Script.of(argv), attempt, outputLimit);
+            Script.Exit exit = Script.await(Script.of(argv).start(), attempt, outputLimit);
+            return verdict(exit.code(), exit.output());
         }
 
-        public static Verdict judge(ProcessBuilder builder, Attempt attempt, int outputLimit) throws IOException {
-            Script.Exit exit = Script.await(builder.start(), attempt, outputLimit);
-            CheckStatus failing = exit.code() == 1 ? CheckStatus.WARNING : CheckStatus.CRITICAL;
-            return new Verdict(exit.code() == 0 ? CheckStatus.PASSING : failing, exit.output());
+        public static Verdict verdict(int exitCode, String output) {
+            CheckStatus failing = exitCode == 1 ? CheckStatus.WARNING : CheckStatus.CRITICAL;
+            return new Verdict(exitCode == 0 ? CheckStatus.PASSING : failing, output);
         }
     }
 

@@ -101,8 +101,6 @@ public final class UnheededSettings {
                         "reserves the cores' share of the node's CPU, but does not pin the task to them");
             }
             warn(resources, Resources::diskMb, "a group reserves disk, with the size of its ephemeral_disk");
-            warn(resources, Resources::secretsMb, "the secrets directory has no size of its own");
-
             warn(resources, Resources::iops, "disk operations are not reserved");
             resources.each(Resources::networks, UnheededSettings::network);
         });
