@@ -22,7 +22,6 @@ import muster.client.driver.Run;
 import muster.client.driver.TaskHandle;
 import muster.client.driver.TaskNetwork;
 import muster.client.logs.TaskLogs;
-import muster.client.os.ConfinedRoot;
 import muster.client.os.Folders;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
