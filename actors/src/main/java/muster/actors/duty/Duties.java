@@ -97,7 +97,8 @@ public final class Duties {
             }
         });
         ClusterState state = view.state();
-        for (Table table : List.of(Table.DEPLOYMENT, Table.NODE, Table.JOB_SPEC, Table.SESSION, Table.CATALOG_CHECK)) {
+        for (Table table : List.of(
+                Table.DEPLOYMENT, Table.NODE, Table.JOB_SPEC, Table.SESSION, Table.CATALOG_CHECK, Table.VARIABLE)) {
             state.stampsOf(table).rows().keySet().forEach(key -> changed.add(table.row(key)));
         }
         queuePass();
@@ -111,7 +112,7 @@ public final class Duties {
         }
     }
 
-    /** Gives a session its whole TTL again. */
+    /** Gives a session or a lock its whole TTL again. */
     public void renew(String sessionId) {
         renewals.renew(sessionId);
     }
@@ -182,17 +183,17 @@ public final class Duties {
     }
 
     private void review(Subject subject, ClusterState state, Authority current) {
+        String lease = subject.renewedAs();
         if (!subject.isActive(state)) {
             active.remove(subject);
-            if (subject instanceof Lease lease) {
-                renewals.forget(lease.sessionId());
+            if (lease != null) {
+                renewals.forget(lease);
             }
             return;
         }
         active.add(subject);
         try {
-            Instant since =
-                    subject instanceof Lease lease ? renewals.latest(lease.sessionId()) : current.listeningSince();
+            Instant since = lease != null ? renewals.latest(lease) : current.listeningSince();
             List<? extends Command<?>> commands = subject.review(state, ticker.wall(), since);
             if (!commands.isEmpty()) {
                 busy.add(subject);

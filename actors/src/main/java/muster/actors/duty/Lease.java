@@ -20,6 +20,11 @@ record Lease(String sessionId) implements Subject {
     }
 
     @Override
+    public String renewedAs() {
+        return sessionId;
+    }
+
+    @Override
     public boolean isActive(ClusterState state) {
         Session session = state.kv().store().sessions().get(sessionId);
         return session != null

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import muster.actors.time.Ticker;
 
-/** When each session was last renewed. One that has not been asked after yet counts as renewed. Any thread may call it. */
+/** When each session and each lock was last renewed. One that has not been asked after yet counts as renewed. Any thread may call it. */
 final class Renewals {
     private final Map<String, Long> renewedAt = new ConcurrentHashMap<>();
     private final Ticker ticker;

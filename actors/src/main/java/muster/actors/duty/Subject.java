@@ -24,6 +24,7 @@ import muster.protocol.view.ClusterState;
 import muster.scheduler.DeploymentReview;
 import muster.scheduler.DrainReview;
 import muster.scheduler.PeriodicLaunches;
+import org.jspecify.annotations.Nullable;
 
 /** Something that the leader looks after by reviewing it from time to time. */
 interface Subject {
@@ -33,6 +34,11 @@ interface Subject {
 
     /** Whether it needs reviews at all. */
     boolean isActive(ClusterState state);
+
+    /** The name under which it is renewed, if its time counts from the latest renewal. */
+    default @Nullable String renewedAs() {
+        return null;
+    }
 
     /** The commands to submit, in order; usually none. */
     List<? extends Command<?>> review(ClusterState state, Instant now, Instant listeningSince);
@@ -184,6 +190,7 @@ interface Subject {
             case NODE, NODE_ALLOCATIONS -> List.of(new Draining(row.key()), new Missing(row.key()));
             case JOB_SPEC -> List.of(new Schedule(row.key()));
             case SESSION, SESSION_DOOM -> List.of(new Lease(row.key()));
+            case VARIABLE -> List.of(new LockLease(row.key()));
             case CATALOG_CHECK -> Departed.affectedBy(row);
             default -> List.of();
         };

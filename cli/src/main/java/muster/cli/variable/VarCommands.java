@@ -5,5 +5,11 @@ import picocli.CommandLine.Command;
 @Command(
         name = "var",
         description = "Store and read variables.",
-        subcommands = {VarGetCommand.class, VarListCommand.class, VarPurgeCommand.class, VarPutCommand.class})
+        subcommands = {
+            VarGetCommand.class,
+            VarListCommand.class,
+            VarLockCommand.class,
+            VarPurgeCommand.class,
+            VarPutCommand.class
+        })
 public final class VarCommands {}

@@ -10,6 +10,7 @@ import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
 
 /** Named texts stored under one path. A list entry has no items. */
 record VariableInfo(
@@ -18,7 +19,10 @@ record VariableInfo(
         SortedMap<String, String> items,
         long createTime,
         long modifyTime,
-        long modifyIndex) {
+        long modifyIndex,
+        @Nullable Lock lock) {
+
+    record Lock(String ttl) {}
 
     /** The slashes of a variable's path are those of its route. */
     static Route route(String path) {
@@ -36,7 +40,7 @@ record VariableInfo(
         } catch (ApiFailure e) {
             if (e.isConflict()) {
                 throw new CommandFailure(
-                        "check-and-set failed: \"%s\" is not at the expected index; 'muster var get' shows its check index"
+                        "check-and-set failed: \"%s\" is locked, or is not at the expected index; 'muster var get' shows both"
                                 .formatted(path),
                         e);
             }
@@ -50,7 +54,8 @@ record VariableInfo(
                 .field("Path", path)
                 .field("Create Time", Words.time(createTime))
                 .field("Modify Time", Words.time(modifyTime))
-                .field("Check Index", modifyIndex));
+                .field("Check Index", modifyIndex)
+                .field("Lock", lock == null ? "none" : "held, with a TTL of " + lock.ttl()));
         report.section("Items", Table.fields(items));
     }
 }

@@ -33,6 +33,11 @@ public final class Writes {
         return request.resuming(control.read(Consistency.DEFAULT));
     }
 
+    /** Renewals are not journaled. A {@link #freshView} that follows shows that the leader has heard. */
+    public void renew(String variableKey) {
+        control.renewSession(variableKey);
+    }
+
     /** Completes with a refusal too. */
     public CompletableFuture<Outcome> attempt(Request request, Command<?> command) {
         return request.resuming(control.submit(command, request.caller().origin()));

@@ -36,7 +36,7 @@ public interface ControlPlane {
     /** Notes that a node was heard, with or without a leader, and returns the time within which to hear it again. */
     Duration heartbeat(String nodeId);
 
-    /** Tells the leader that a session was renewed. A {@link #read} that follows and succeeds shows that it has heard. */
+    /** Tells the leader that a session was renewed, or the lock of the variable with this key. A {@link #read} that follows and succeeds shows that it has heard. */
     void renewSession(String sessionId);
 
     ClusterStatus status();

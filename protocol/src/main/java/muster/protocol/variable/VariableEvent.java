@@ -1,11 +1,14 @@
 package muster.protocol.variable;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Event;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.schema.Variant;
+import muster.protocol.text.Durations;
 import org.jspecify.annotations.Nullable;
 
 /** What happens to a variable. */
@@ -44,6 +47,47 @@ public sealed interface VariableEvent extends Event<Variable> {
         @Override
         public String summary() {
             return "deleted";
+        }
+    }
+
+    @Variant(702)
+    record LockAcquired(Lock lock) implements VariableEvent {
+        @Override
+        public Variable evolve(@Nullable Variable state) {
+            return requireNonNull(state).withLock(lock);
+        }
+
+        @Override
+        public String summary() {
+            return "locked, with a TTL of " + Durations.format(lock.ttl());
+        }
+    }
+
+    @Variant(703)
+    record LockLapsed() implements VariableEvent {
+        @Override
+        public Variable evolve(@Nullable Variable state) {
+            Variable variable = requireNonNull(state);
+            Lock lock = requireNonNull(variable.lock());
+            return variable.withLock(new Lock(lock.id(), lock.ttl(), lock.delay(), true));
+        }
+
+        @Override
+        public String summary() {
+            return "its lock went unrenewed for twice its TTL";
+        }
+    }
+
+    @Variant(704)
+    record LockReleased(boolean afterDelay) implements VariableEvent {
+        @Override
+        public Variable evolve(@Nullable Variable state) {
+            return requireNonNull(state).withLock(null);
+        }
+
+        @Override
+        public String summary() {
+            return afterDelay ? "unlocked, after the lock's delay" : "unlocked by its holder";
         }
     }
 }
