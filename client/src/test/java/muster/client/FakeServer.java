@@ -24,6 +24,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import muster.protocol.agent.AgentRpc;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.control.MemoryCluster;
 import muster.protocol.node.Node;
@@ -57,6 +58,7 @@ final class FakeServer implements AutoCloseable {
     final AtomicInteger heartbeats = new AtomicInteger();
     final AtomicInteger polls = new AtomicInteger();
     final AtomicInteger versionsSent = new AtomicInteger();
+    final FakeTemplateData templateData = new FakeTemplateData();
     volatile List<String> peers = List.of();
     volatile boolean frozen;
     volatile boolean leaderless;
@@ -79,6 +81,7 @@ final class FakeServer implements AutoCloseable {
                 Rpc.REGISTER,
                 (node, request) -> new Register.Answer(
                         cluster.must(new NodeCommand.Register(request.info(), Node.hashOf(node.secret())))));
+        route(AgentRpc.TEMPLATE_DATA, (node, request) -> templateData.await(request));
         route(Rpc.HEARTBEAT, (node, request) -> heartbeat(node.nodeId()));
         route(Rpc.ALLOCATIONS, (node, request) -> allocations(node.nodeId(), request));
         route(Rpc.REPORTS, (node, request) -> {

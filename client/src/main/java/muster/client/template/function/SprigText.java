@@ -85,7 +85,8 @@ final class SprigText {
                 call -> call.small(0) <= ELLIPSIS.length() || Utf8.length(call.text(1)) <= call.small(0)
                         ? call.text(1)
                         : part(call.text(1), 0, call.small(0) - ELLIPSIS.length()) + ELLIPSIS);
-        library.add("sprig_wrap", 2, call -> wrap(call.text(1), call.small(0)));
+        library.add("sprig_wrap", 2, call -> wrap(call.text(1), call.small(0), "\n"));
+        library.add("sprig_wrapWith", 3, call -> wrap(call.text(2), call.small(0), call.text(1)));
     }
 
     private static void change(Library library, String name, UnaryOperator<String> change) {
@@ -124,13 +125,13 @@ final class SprigText {
         return Utf8.slice(text, Math.max(0, Math.min(from, end)), end);
     }
 
-    private static String wrap(String text, int width) {
+    private static String wrap(String text, int width, String lineBreak) {
         StringBuilder out = new StringBuilder();
         int lineStart = 0;
         for (String word : split(text, " ", -1)) {
             if (out.length() > lineStart) {
                 boolean full = out.length() - lineStart + 1 + word.length() > width;
-                out.append(full ? '\n' : ' ');
+                Values.checkLength(out.append(full ? lineBreak : " ").length());
                 lineStart = full ? out.length() : lineStart;
             }
             out.append(word);

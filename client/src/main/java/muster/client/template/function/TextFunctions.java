@@ -17,13 +17,20 @@ final class TextFunctions {
     private static final Pattern START_OF_FILLED_LINE =
             Pattern.compile("^(?=[^\n])", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern START_OF_WORD = Pattern.compile("(?<![\\p{L}\\p{N}_])\\p{L}");
+    /** Unlike Sprig, consul-template starts no word after an apostrophe. */
+    private static final Pattern START_OF_TITLE_WORD = Pattern.compile("(?<!\\p{L}['’])" + START_OF_WORD.pattern());
 
     private TextFunctions() {}
 
     static void addTo(Library library) {
         library.add("toLower", 1, call -> mapped(call.text(0), Character::toLowerCase));
         library.add("toUpper", 1, call -> mapped(call.text(0), Character::toUpperCase));
-        library.add("toTitle", 1, call -> initials(call.text(0), Character::toTitleCase));
+        library.add(
+                "toTitle",
+                1,
+                call -> START_OF_TITLE_WORD
+                        .matcher(call.text(0))
+                        .replaceAll(letter -> mapped(letter.group(), Character::toTitleCase)));
         library.add("trimSpace", 1, call -> call.text(0).strip());
         library.add("trim", 1, 2, call -> call.count() == 1 ? call.text(0).strip() : trim(call.text(1), call.text(0)));
         library.add("trimPrefix", 2, call -> withoutPrefix(call.text(1), call.text(0)));

@@ -1,6 +1,7 @@
 package muster.protocol.spec.task;
 
 import java.util.SortedMap;
+import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
 
 public record Artifact(
@@ -10,4 +11,5 @@ public record Artifact(
         @Field(json = "GetterMode", or = "any") String mode,
         @Field(json = "GetterInsecure") boolean insecure,
         @Field(json = "RelativeDest") String destination,
-        boolean chown) {}
+        boolean chown)
+        implements Copyable<Artifact> {}

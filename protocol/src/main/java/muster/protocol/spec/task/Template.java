@@ -2,6 +2,7 @@ package muster.protocol.spec.task;
 
 import java.time.Duration;
 import java.util.List;
+import muster.protocol.spec.field.Copyable;
 import muster.protocol.spec.field.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,8 @@ public record Template(
         @Field(json = "Envvars") boolean env,
         Duration vaultGrace,
         @Field(hcl = "wait", json = "Wait") @Nullable Wait quiescence,
-        @Field(json = "ErrMissingKey") boolean errorOnMissingKey) {
+        @Field(json = "ErrMissingKey") boolean errorOnMissingKey)
+        implements Copyable<Template> {
 
     public record ChangeScript(
             String command,
