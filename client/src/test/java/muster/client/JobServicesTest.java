@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import muster.client.discovery.Site;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalService;
+import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.allocation.Claim;
 import muster.protocol.allocation.ClientReport;
 import muster.protocol.allocation.ClientStatus;
@@ -151,5 +152,26 @@ class JobServicesTest extends NodeFixture {
         assertThat(report(id).services()).isEmpty();
         assertThat(report(id).status()).isEqualTo(ClientStatus.RUNNING);
         agent.stopTasks();
+    }
+
+    @Test
+    void theGroupsDelayFollowsItsLeadersEndUntilAUserWaivesIt() throws IOException {
+        JobSpec job = SampleJobs.editGroup(
+                Jobs.batch(task("leader", Jobs.awaiting("go")).with(TaskSpec::leader, true), task(IDLE)),
+                group -> group.with(GroupSpec::services, List.of(service("web")))
+                        .with(GroupSpec::shutdownDelay, Duration.ofHours(1)));
+        String id = place(job);
+        eventually(() -> assertThat(story(id, "main")).endsWith("Started"));
+        assertThat(report(id).services()).hasSize(1);
+
+        touch(id, "go");
+        eventually(() -> assertThat(report(id).services()).isEmpty());
+        restartAgent();
+        stop(id);
+        run(Jobs.batch(task("true")), ClientStatus.COMPLETE);
+        assertThat(story(id, "main")).endsWith("Started");
+
+        plan(new AllocationEvent.AllocationHurried(id));
+        assertThat(story(reaches(id, ClientStatus.COMPLETE), "main")).endsWith("Killing", "Terminated", "Killed");
     }
 }

@@ -25,7 +25,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.task.Lifecycle;
+import muster.protocol.spec.task.LogConfig;
 import org.junit.jupiter.api.Test;
 
 class NodeApiTest extends NodeFixture {
@@ -133,6 +136,36 @@ class NodeApiTest extends NodeFixture {
         }
 
         eventually(() -> assertThat(someThreadIsIn("LogRoute")).isFalse());
+    }
+
+    @Test
+    void aFollowerGetsEveryLineAcrossRotations() throws IOException {
+        TaskSpec task = task("echo 0; " + awaiting("go") + "; seq 500000; " + IDLE);
+        String id = run(service(task.with(TaskSpec::logConfig, new LogConfig(5, 1, false))), RUNNING);
+
+        try (FakeServer.Relayed reply =
+                server.call("GET", "/v1/client/fs/logs/" + id + "?task=main&type=stdout&follow=true&plain=true", "")) {
+            BufferedReader log = lines(reply.body());
+            assertThat(log.readLine()).isEqualTo("0");
+            touch(id, "go");
+            assertThat(log.lines().limit(500_000).mapToInt(Integer::parseInt).toArray())
+                    .isEqualTo(IntStream.rangeClosed(1, 500_000).toArray());
+        }
+    }
+
+    @Test
+    void aFollowedFileEndsWhenAnotherTakesItsName() throws IOException {
+        String script = "echo first >app.log; echo up; %s; echo last >>app.log; echo other >new; mv new app.log; %s";
+        String id = place(service(task(script.formatted(awaiting("go"), IDLE))));
+        prints(id, "up");
+
+        try (FakeServer.Relayed reply =
+                server.call("GET", "/v1/client/fs/stream/" + id + "?path=main/app.log&plain=true", "")) {
+            BufferedReader file = lines(reply.body());
+            assertThat(file.readLine()).isEqualTo("first");
+            touch(id, "go");
+            assertThat(file.lines()).containsExactly("last");
+        }
     }
 
     @Test

@@ -1,6 +1,7 @@
 package muster.client.allocation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -58,7 +59,7 @@ final class AllocationRunner implements TaskRunner.Owner {
     private Instant watchedSince;
     private @Nullable Health health;
     private boolean stopping;
-    /** When a stop that was asked for may begin: after the group's shutdown delay. */
+    /** When tasks may begin to stop: the group's shutdown delay after its services were withdrawn. */
     private @Nullable Instant stopAt;
 
     private @Nullable TaskEvent stopCause;
@@ -217,16 +218,12 @@ final class AllocationRunner implements TaskRunner.Owner {
         if (!stopping) {
             stopping = true;
             stopCause = cause;
-            boolean running =
-                    tasks.values().stream().anyMatch(task -> task.running().isPresent());
-            Duration delay = running ? work.group().shutdownDelay() : null;
-            stopAt = delay == null || isHurried() ? null : Instant.now().plus(delay);
         }
         advance();
     }
 
     private boolean isHurried() {
-        return work.allocation().desire().noShutdownDelay();
+        return abrupt || work.allocation().desire().noShutdownDelay();
     }
 
     @Override
@@ -283,19 +280,28 @@ final class AllocationRunner implements TaskRunner.Owner {
         TaskOrder order = order();
         TaskEvent cause = stopping ? stopCause : order.causeToStop();
         if (!stopping && cause == null) {
+            stopAt = null;
             if (isAdmitted()) {
                 order.toStart().forEach(task -> runnerOf(task).begin());
             }
-        } else if (stopAt != null && !abrupt && Instant.now().isBefore(stopAt)) {
+            return;
+        }
+        if (stopAt == null) {
+            stopAt = Instant.now().plus(requireNonNullElse(work.group().shutdownDelay(), Duration.ZERO));
+        }
+        boolean running =
+                order.working().anyMatch(task -> runnerOf(task).running().isPresent());
+        if (running && !isHurried() && Instant.now().isBefore(stopAt)) {
+            wakeUp.cancel();
             wakeUp = loop.at(stopAt, this::advance);
-        } else {
-            order.toStop().forEach(task -> runnerOf(task).stop(cause, !abrupt && !isHurried()));
-            for (TaskOrder.Task task : order.toCleanUp()) {
-                if (isAdmitted() && !abrupt) {
-                    runnerOf(task).begin();
-                } else {
-                    runnerOf(task).stop(null, false);
-                }
+            return;
+        }
+        order.toStop().forEach(task -> runnerOf(task).stop(cause, !isHurried()));
+        for (TaskOrder.Task task : order.toCleanUp()) {
+            if (isAdmitted() && !abrupt) {
+                runnerOf(task).begin();
+            } else {
+                runnerOf(task).stop(null, false);
             }
         }
     }

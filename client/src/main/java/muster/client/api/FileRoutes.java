@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -89,6 +90,7 @@ record FileRoutes(Exchange exchange, ConfinedFiles files) {
         Path file = files.resolve(exchange.required("path"));
         String name = files.nameOf(file);
         boolean follow = exchange.flag("follow", true);
+        Optional<Object> opened = identity(file);
         try (SeekableByteChannel channel = files.open(file)) {
             channel.position(startingPoint(exchange, channel.size()));
             FileStream stream = new FileStream(exchange, !exchange.flag("plain", false));
@@ -97,13 +99,22 @@ record FileRoutes(Exchange exchange, ConfinedFiles files) {
                     stream.notice(name, "file truncated");
                     channel.position(0);
                 }
-                boolean deleted = !Files.exists(file);
+                // A task that rotates a file of its own leaves another under the name.
+                boolean deleted = !identity(file).equals(opened);
                 stream.send(name, channel, Long.MAX_VALUE);
                 if (deleted) {
                     stream.notice(name, "file deleted");
                     return;
                 }
             } while (follow && stream.awaitMore());
+        }
+    }
+
+    private static Optional<Object> identity(Path file) throws IOException {
+        try {
+            return Optional.of(Files.getAttribute(file, "fileKey", LinkOption.NOFOLLOW_LINKS));
+        } catch (FileSystemException gone) {
+            return Optional.empty();
         }
     }
 

@@ -3,6 +3,7 @@ package muster.client.api;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -68,10 +69,13 @@ final class LogRoute {
     /** Returns where to go on, or null at the end. */
     private @Nullable Position sendFile(Position at, FileStream stream) throws IOException {
         Path file = logs.file(at.number());
-        if (!Files.exists(file)) {
+        SeekableByteChannel channel;
+        try {
+            channel = files.open(file);
+        } catch (Refusal | NoSuchFileException rotatedAway) {
             return after(at);
         }
-        try (SeekableByteChannel channel = files.open(file)) {
+        try (channel) {
             channel.position(at.offset());
             while (true) {
                 // Looked for first: once a later file exists, this one has all that it will ever have.

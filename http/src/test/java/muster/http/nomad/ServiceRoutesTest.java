@@ -51,6 +51,13 @@ class ServiceRoutesTest {
     }
 
     @Test
+    void namesAreFoundByTheirBeginning() {
+        assertThat(api.get("/v1/services?prefix=fro").json())
+                .isEqualTo(api.get("/v1/services").json());
+        assertThat(api.get("/v1/services?prefix=ront").json()).isEmpty();
+    }
+
+    @Test
     void anInstanceGoesWithItsAllocationAndInNoOtherWay() {
         Response before = api.get("/v1/service/front");
         api.delete("/v1/service/front/" + before.each("ID").get(0)).isRefused(409, "allocation");

@@ -65,6 +65,7 @@ class Crowd {
                 "MiB a task: %.2f in the agent; beside it %.2f proportional, %.2f resident%n%s%n",
                 agentMib, besideEachTask("Pss"), besideEachTask("Rss"), Usage.of(client));
         assertThat(agentMib + besideEachTask("Pss")).isLessThan(MOST_MIB_A_TASK);
+        killAndRestartClient();
         server.http()
                 .call("DELETE", "/v1/job/lasting", "", Duration.ofSeconds(30))
                 .json();
@@ -76,6 +77,17 @@ class Crowd {
         Usage after = Usage.of(client);
         System.out.printf("idle: %s%nbefore %d short tasks: %s%nafter: %s%n", warm, SHORT, before, after);
         after.assertWithinATenthOf(before, "the client");
+    }
+
+    private void killAndRestartClient() {
+        List<ProcessHandle> processes = client.program().descendants();
+        client.program().kill();
+        Instant began = Instant.now();
+        client.start().program().awaitOutput("Ready at", 2);
+        System.out.printf(
+                "after kill -9, ready again in %d ms%n",
+                Duration.between(began, Instant.now()).toMillis());
+        assertThat(processes).allMatch(ProcessHandle::isAlive);
     }
 
     /** Leaves time for idle threads to end. */

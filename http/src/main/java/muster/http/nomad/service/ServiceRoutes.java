@@ -63,7 +63,9 @@ public final class ServiceRoutes {
                                         Namespaces.meansAll(request)
                                                         && request.caller().workload() != null
                                                 ? Visible.EVERYTHING
-                                                : Visible.of(request, READ_JOB)))
+                                                : Visible.of(request, READ_JOB),
+                                        request.parameters().text("prefix")))
+                        .taking("prefix")
                         .needs(IS_WORKLOAD.or(Rules.listing(READ_JOB))),
                 reads.list(
                                 "/v1/service/{name*}",
@@ -87,7 +89,7 @@ public final class ServiceRoutes {
     }
 
     public static Query names(String namespace) {
-        return new Names(Visible.only(namespace));
+        return new Names(Visible.only(namespace), "");
     }
 
     public static Query instances(String namespace, String name) {
@@ -134,7 +136,7 @@ public final class ServiceRoutes {
         }
     }
 
-    private record Names(Visible visible) implements Query {
+    private record Names(Visible visible, String prefix) implements Query {
         private String keyPrefix() {
             return visible.spansNamespaces() ? "" : Row.compound(visible.namespace(), "");
         }
@@ -149,6 +151,7 @@ public final class ServiceRoutes {
             SortedMap<String, SortedMap<String, SortedSet<String>>> tags = new TreeMap<>();
             startingWith(state, keyPrefix())
                     .filter(instance -> visible.shows(instance.job()))
+                    .filter(instance -> instance.service().name().startsWith(prefix))
                     .forEach(instance -> tags.computeIfAbsent(instance.job().namespace(), namespace -> new TreeMap<>())
                             .computeIfAbsent(instance.service().name(), name -> new TreeSet<>())
                             .addAll(instance.service().tags()));
