@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import muster.cli.acl.AclCommands;
 import muster.cli.agent.AgentCommand;
 import muster.cli.alloc.ActionCommand;
 import muster.cli.alloc.AllocCommands;
@@ -14,6 +15,7 @@ import muster.cli.cluster.ClusterCommand;
 import muster.cli.eval.EvalCommands;
 import muster.cli.job.JobCommands;
 import muster.cli.journal.JournalCommand;
+import muster.cli.namespace.NamespaceCommands;
 import muster.cli.node.NodeCommands;
 import muster.cli.operator.ReloadCommand;
 import muster.cli.operator.ServerCommands;
@@ -37,6 +39,7 @@ import picocli.CommandLine.Command;
         })
 final class Commands {
     private static final SortedMap<String, Class<?>> BY_WORD = new TreeMap<>(Map.ofEntries(
+            Map.entry("acl", AclCommands.class),
             Map.entry("action", ActionCommand.class),
             Map.entry("agent", AgentCommand.class),
             Map.entry("cluster", ClusterCommand.class),
@@ -45,6 +48,7 @@ final class Commands {
             Map.entry("eval", EvalCommands.class),
             Map.entry("job", JobCommands.class),
             Map.entry("journal", JournalCommand.class),
+            Map.entry("namespace", NamespaceCommands.class),
             Map.entry("node", NodeCommands.class),
             Map.entry("reload", ReloadCommand.class),
             Map.entry("server", ServerCommands.class),

@@ -1,5 +1,6 @@
 package muster.cli.api;
 
+import java.util.Optional;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Mixin;
@@ -15,4 +16,9 @@ public abstract class ApiCommand implements Action {
     }
 
     protected abstract int run(Api api, Terminal terminal);
+
+    /** The flag alone, whatever the environment says. */
+    protected final Optional<String> namespaceFlag() {
+        return Optional.ofNullable(flags.namespace);
+    }
 }
