@@ -1,5 +1,8 @@
 package muster.client;
 
+import muster.client.access.TaskIdentities;
+import muster.client.access.TaskSocket;
+import muster.client.api.port.UnixPorts;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -128,7 +131,8 @@ public final class ClientAgent implements AutoCloseable {
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
         List<AllocationHook.Factory> allocationHooks = List.of();
-        List<TaskHook.Factory> taskHooks = List.of(
+        UnixPorts taskSockets = parts.own(new UnixPorts());
+List<TaskHook.Factory> taskHooks = List.of(TaskSocket.factory(taskSockets), TaskIdentities.factory(line, agenda),
                 TaskArtifacts.factory(settings.artifacts(), agenda),
                 parts.own(new Templates(settings.templates(), agenda, servers, credentials)));
         Host host = new Host(
@@ -149,13 +153,13 @@ public final class ClientAgent implements AutoCloseable {
         AllocationStats usage = new AllocationStats(fingerprint);
         NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec(), gate);
         registered = parts.own(uplink).start(node, allocations, api);
-        if (http != null) {
-            http.serve(new AgentHttp.Routes(
+        AgentHttp.Routes routes = new AgentHttp.Routes(
                     gate,
                     api,
                     new AgentRoutes(node, settings, servers, uplink::contact),
-                    new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics())));
-        }
+                    new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics()));
+taskSockets.start(AgentHttp.forTasks(routes));
+if (http != null) { http.serve(routes); }
         loop.after(SILENCE_CHECK, this::checkSilence);
     }
 

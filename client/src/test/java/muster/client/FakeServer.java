@@ -1,5 +1,6 @@
 package muster.client;
 
+import muster.protocol.rpc.SignIdentity;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -92,7 +93,8 @@ final class FakeServer implements AutoCloseable {
                 Rpc.CALLS,
                 (node, request) -> new AwaitCalls.Answer(Stream.ofNullable(calls.poll(200, TimeUnit.MILLISECONDS))
                         .toList()));
-        http.createContext(Rpc.REPLY_PATH, this::takeReply);
+        route(Rpc.SIGN, (node, request) -> new SignIdentity.Answer("identity-of-" + request.task(), Instant.now(), null));
+http.createContext(Rpc.REPLY_PATH, this::takeReply);
         http.createContext("/v1/", FakeServer::echo);
         http.start();
     }

@@ -1,5 +1,6 @@
 package muster.http;
 
+import muster.protocol.rpc.Rpc;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -135,8 +136,8 @@ public final class HttpServer implements AutoCloseable {
                 new ArrayList<>(new ClientProtocol(control, queries, switchboard, callers.isEnforced()).routes());
         forClients.addAll(new AgentProtocol(control, queries, timers, callers, settings.tls()).routes());
         forClients.addAll(new AccessProtocol(control, callers, identities).routes());
-        forClients.addAll(api);
-        forClients.add(joining.greetingRoute());
+        forClients.add(joining.greetingRoute()); forClients.replaceAll(route -> route.guardedBy(HttpServer::refuseRelayed)); forClients.addAll(api);
+        
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(guard.around(consulApi.forwarded()));
         listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
@@ -148,7 +149,11 @@ public final class HttpServer implements AutoCloseable {
         }
     }
 
-    private RouteTable table(List<Route> routes) {
+    private static void refuseRelayed(Request request) {
+ApiException.requirePermission(request.header(Rpc.RELAYED_HEADER).isEmpty());
+}
+
+private RouteTable table(List<Route> routes) {
         declared.addAll(routes);
         return new RouteTable(routes);
     }

@@ -40,7 +40,12 @@ public final class RunningApi implements BeforeEachCallback, AfterEachCallback {
 
     public final TroubledCluster cluster = new TroubledCluster();
     private final List<Wire> wires = new ArrayList<>();
-    private HttpServer server;
+    private final HttpSettings settings;
+private HttpServer server;
+
+public RunningApi() { this(HttpSettings.at(ANY_PORT, ANY_PORT)); }
+
+public RunningApi(HttpSettings settings) { this.settings = settings; }
 
     /** A whole answer. */
     public record Response(HttpResponse<String> raw) {
@@ -82,7 +87,7 @@ public final class RunningApi implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        server = HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT), cluster);
+        server = HttpServer.start(settings, cluster);
     }
 
     @Override

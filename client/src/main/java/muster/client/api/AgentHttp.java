@@ -54,8 +54,16 @@ public final class AgentHttp implements AutoCloseable {
     }
 
     public void serve(Routes routes) {
-        start((exchange, visit) -> route(routes, exchange, visit));
-    }
+        start((exchange, visit) -> route(routes, exchange, visit, room)); }
+
+/** The same routes for the sockets of tasks, where each needs a token, whether or not ACLs are on. */
+public static Port.Handler forTasks(Routes routes) {
+Semaphore room = new Semaphore(MOST_REQUESTS);
+return visit -> Exchange.serve(visit.call(), visit, exchange -> {
+new Doorman(routes.gate()).requireValid(exchange.call().token());
+route(routes, exchange, visit, room);
+});
+}
 
     /** Serves Consul's API instead of Nomad's. */
     public void serveConsul(ConsulAgentApi agent, ServerList servers, String agentName) {
@@ -68,7 +76,7 @@ public final class AgentHttp implements AutoCloseable {
                     && !exchange.path().equals(AgentApi.MEMBERS_PATH)) {
                 agent.route(exchange);
             } else {
-                whatMayLast(visit, exchange, any -> forwarder.forward(exchange, visit));
+                whatMayLast(room, visit, exchange, any -> forwarder.forward(exchange, visit));
             }
         });
     }
@@ -77,7 +85,7 @@ public final class AgentHttp implements AutoCloseable {
         port.start(visit -> Exchange.serve(visit.call(), visit, exchange -> router.route(exchange, visit)));
     }
 
-    private void route(Routes routes, Exchange exchange, Visit visit) throws IOException {
+    private static void route(Routes routes, Exchange exchange, Visit visit, Semaphore room) throws IOException {
         switch (exchange.path()) {
             case "/v1/agent/health" -> routes.agent().health(exchange);
             case "/v1/agent/self" ->
@@ -86,7 +94,7 @@ public final class AgentHttp implements AutoCloseable {
                 guarded(routes, visit, agent(READ), () -> routes.agent().servers(exchange));
             case "/v1/metrics" -> routes.metrics().serve(exchange);
             default ->
-                whatMayLast(visit, exchange, any -> {
+                whatMayLast(room, visit, exchange, any -> {
                     if (routes.node().isLocal(exchange)) {
                         guarded(
                                 routes,
@@ -115,7 +123,7 @@ public final class AgentHttp implements AutoCloseable {
         }
     }
 
-    private void whatMayLast(Visit visit, Exchange exchange, Exchange.Handler handler) throws IOException {
+    private static void whatMayLast(Semaphore room, Visit visit, Exchange exchange, Exchange.Handler handler) throws IOException {
         if (!room.tryAcquire()) {
             visit.addHeader("Retry-After", "1");
             throw new Refusal(429, "this client is already serving " + MOST_REQUESTS + " requests; ask a server");

@@ -1,5 +1,6 @@
 package muster.client.api;
 
+import muster.protocol.rpc.Rpc;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -116,7 +117,7 @@ record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownH
         String target = pathPrefix + call.path() + (call.query().isEmpty() ? "" : "?" + call.query());
         ClassicHttpRequest request = new BasicClassicHttpRequest(call.method(), (HttpHost) null, target);
         visit.headers().stream().filter(header -> passes(header.getName())).forEach(request::addHeader);
-        ownHeaders.forEach(request::setHeader);
+        ownHeaders.forEach(request::setHeader); request.setHeader(Rpc.RELAYED_HEADER, "true");
         return request;
     }
 

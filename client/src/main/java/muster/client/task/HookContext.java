@@ -1,5 +1,6 @@
 package muster.client.task;
 
+import muster.client.task.hook.TaskContext.ScriptResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -57,8 +58,9 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
         return site.environment(false, hook);
     }
 
-    @Override
-    public void emit(TaskEvent event) {
+    @Override public String token() { return site.token(); }
+
+@Override public void emit(TaskEvent event) {
         loop.run(() -> runner.note(event));
     }
 

@@ -86,7 +86,11 @@ final class TaskSite {
         return user;
     }
 
-    Path hookState() {
+    String token() {
+return requireNonNullElse(hooks, List.<TaskHook>of()).stream().map(TaskHook::token).filter(token -> !token.isEmpty()).findFirst().orElse("");
+}
+
+Path hookState() {
         return allocation.hookState(name);
     }
 

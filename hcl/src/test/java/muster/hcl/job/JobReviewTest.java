@@ -98,7 +98,9 @@ class JobReviewTest {
             | | template {;data = "x";destination = "a";wait {;min = "2s";max = "1s";};} | max: must be at least 2s
             | | artifact {} | source: is required
             | | artifact {;source = "http://a/b";options { checksum = "md5:12" };} | a checksum is md5:
-            | | identity { env = true } | Muster does not support workload identities
+            | | identity { filepath = "token" } | needs file = true
+            | | identity { ttl = "1h" } | is only for an identity with a name
+            | | identity { change_mode = "signal" } | is required
             | | resources {;device "gpu" {};} | Muster does not support devices
             """)
     void refusesNamingTheFieldAndTheReason(String inJob, String inGroup, String inTask, String message) {

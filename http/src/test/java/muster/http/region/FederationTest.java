@@ -1,5 +1,7 @@
 package muster.http.region;
 
+import muster.protocol.acl.AccessCommand;
+import muster.http.acl.AclSettings;
 import static muster.http.RunningApi.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +29,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Regions in this JVM, each one server over a cluster in memory. */
 class FederationTest {
-    private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
+    private static final String ROOT = "00000000-0000-4000-8000-000000000001";
+private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
 
     @RegisterExtension
     final RunningApi sockets = new RunningApi();
@@ -38,9 +41,12 @@ class FederationTest {
         final int rpcPort = freePort();
         final int serfPort = freePort();
         final ServerInfo self;
-        HttpServer server;
+        final AclSettings acl;
+HttpServer server;
 
-        Region(String name, String... retryJoin) {
+Region(String name, String... retryJoin) { this(name, AclSettings.OFF, retryJoin); }
+
+Region(String name, AclSettings acl, String... retryJoin) { this.acl = acl;
             self = new ServerInfo(
                     "one", name, "dc1", "127.0.0.1", serfPort, "127.0.0.1:" + rpcPort, "127.0.0.1:1", "test");
             start(retryJoin);
@@ -50,7 +56,7 @@ class FederationTest {
         void start(String... retryJoin) {
             server = HttpServer.start(
                     HttpSettings.at(RunningApi.ANY_PORT, loopback(rpcPort))
-                            .withFederation(new FederationSettings(
+                            .withAcl(acl).withFederation(new FederationSettings(
                                     loopback(serfPort), List.of(retryJoin), Duration.ofSeconds(1), 0)),
                     this);
         }
@@ -64,9 +70,15 @@ class FederationTest {
             return "127.0.0.1:" + serfPort;
         }
 
-        RunningApi.Response send(String method, String path, String body) {
-            return RunningApi.begin(server.httpAddress(), method, path, body).join();
-        }
+        RunningApi.Response send(String method, String path, String body) { return sendAs(ROOT, method, path, body); }
+
+RunningApi.Response sendAs(String secret, String method, String path, String body) { return RunningApi.begin(server.httpAddress(), method, path, body, "X-Nomad-Token", secret).join(); }
+
+JsonNode token(boolean global) {
+return send("PUT", "/v1/acl/token", "{\"Type\": \"client\", \"Policies\": [\"nodes\"], \"Global\": %s}".formatted(global)).json();
+}
+
+boolean admits(JsonNode token) { return sendAs(token.get("SecretID").asText(), "GET", "/v1/nodes", "").status() == 200; }
 
         RunningApi.Response get(String path) {
             return send("GET", path, "");
@@ -205,4 +217,35 @@ class FederationTest {
         assertThat(west.join("127.0.0.1:99999").get("error").asText()).contains("host:port");
         assertThat(west.view().settings().regions()).isEmpty();
     }
+
+@Test
+void aclsAreWrittenInTheAuthoritativeRegionAndReachOneThatWasCutOff() {
+AclSettings acl = new AclSettings(true, Duration.ofMinutes(1), Duration.ofHours(1), "", "west", ROOT, null);
+Region west = new Region("west", acl);
+Region east = new Region("east", acl, west.serf());
+east.awaitRegions("east", "west");
+east.send("PUT", "/v1/acl/bootstrap", "{\"BootstrapSecret\": \"%s\"}".formatted(ROOT)).json();
+east.send("PUT", "/v1/acl/policy/nodes", "{\"Rules\": \"node { policy = \\\"read\\\" }\"}");
+east.send("PUT", "/v1/acl/role", "{\"Name\": \"staff\", \"Policies\": [{\"Name\": \"nodes\"}]}").json();
+east.send("PUT", "/v1/namespace/shop", "{}");
+JsonNode ofWest = west.token(false);
+JsonNode global = east.token(true);
+eventually(() -> east.admits(global));
+JsonNode ofEast = east.token(false);
+
+assertThat(List.of(west.admits(global), west.admits(ofWest), east.admits(ofEast))).containsOnly(true);
+assertThat(List.of(east.admits(ofWest), west.admits(ofEast))).containsOnly(false);
+assertThat(east.get("/v1/acl/roles").each("ID")).hasSize(1).isEqualTo(west.get("/v1/acl/roles").each("ID"));
+assertThat(east.get("/v1/namespaces").each("Name")).contains("shop");
+
+west.server.close();
+west.must(new AccessCommand.DeleteTokens(List.of(global.get("AccessorID").asText())));
+assertThat(east.send("PUT", "/v1/namespace/more", "{}").status()).isIn(502, 503);
+assertThat(east.send("PUT", "/v1/jobs", RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::region, "east")).toString()).status()).isEqualTo(200);
+assertThat(east.admits(global)).isTrue();
+
+west.start();
+eventually(() -> !east.admits(global));
+assertThat(east.admits(ofEast)).isTrue();
+}
 }

@@ -27,10 +27,6 @@ public final class Port implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Port.class);
     /** Beyond this, each new connection takes the place of the one that has been waiting longest for a request. */
     public static final int MOST_CONNECTIONS = 512;
-    /** For connections that were closed, and whose threads have yet to notice. */
-    private static final int SPARE_THREADS = 128;
-
-    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
     private static final Duration ACCEPT_RETRY = Duration.ofMillis(100);
 
     @FunctionalInterface
@@ -42,11 +38,7 @@ public final class Port implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket();
     private final @Nullable Handshake tls;
     private final Readers readers;
-    private final ExecutorService threads = Threads.rejecting("http", MOST_CONNECTIONS + SPARE_THREADS);
-    private final Set<Socket> open = ConcurrentHashMap.newKeySet();
-    /** Those without a whole request, oldest first. */
-    private final Set<Socket> waiting = new LinkedHashSet<>();
-
+    private final Conversations conversations = new Conversations();
     private @Nullable Thread acceptor;
 
     public Port(InetSocketAddress address, @Nullable Handshake tls) throws IOException {
@@ -80,76 +72,18 @@ public final class Port implements AutoCloseable {
     }
 
     private void admit(Socket socket, Handler handler) {
-        open.add(socket);
-        synchronized (waiting) {
-            waiting.add(socket);
-            if (open.size() > MOST_CONNECTIONS) {
-                drop(waiting.iterator().next());
-            }
-        }
         try {
-            threads.execute(() -> converse(socket, handler));
-        } catch (RejectedExecutionException e) {
-            drop(socket);
-        }
-    }
-
-    private void converse(Socket socket, Handler handler) {
-        try {
-            socket.setTcpNoDelay(true);
-            socket.setKeepAlive(true);
-            socket.setSoTimeout((int) LONGEST_SILENCE.toMillis());
-            Wire wire = new Wire(socket, tls == null ? socket : secure(socket, tls));
-            boolean more = true;
-            while (more) {
-                more = serveOne(socket, wire, handler);
-            }
-            wire.end();
+            conversations.admit(TcpLink.over(socket, tls, readers), handler);
         } catch (IOException e) {
-            LOG.trace("The connection from {} ended: {}", socket.getRemoteSocketAddress(), e.toString());
-        } finally {
-            drop(socket);
+            LOG.trace("A connection ended as it began: {}", e.toString());
+            Closer.closeQuietly(socket);
         }
-    }
-
-    private static Socket secure(Socket socket, Handshake tls) throws IOException {
-        SSLSocket secured = (SSLSocket) tls.context().getSocketFactory().createSocket(socket, null, true);
-        secured.setSSLParameters(tls.parameters());
-        return secured;
-    }
-
-    /** Returns whether the connection can carry another request. */
-    private boolean serveOne(Socket socket, Wire wire, Handler handler) throws IOException {
-        Wire.Request request = wire.read();
-        synchronized (waiting) {
-            if (request == null || !waiting.remove(socket)) {
-                return false;
-            }
-        }
-        try (Readers.Reader reader = readers.watch((InetSocketAddress) socket.getRemoteSocketAddress())) {
-            Visit visit = new Visit(wire, request, reader.left());
-            handler.handle(visit);
-            return visit.finish();
-        } finally {
-            synchronized (waiting) {
-                waiting.add(socket);
-            }
-        }
-    }
-
-    private void drop(Socket socket) {
-        synchronized (waiting) {
-            waiting.remove(socket);
-        }
-        open.remove(socket);
-        Closer.closeQuietly(socket);
     }
 
     @Override
     public void close() {
         Closer.closeQuietly(listener);
-        threads.shutdownNow();
-        List.copyOf(open).forEach(this::drop);
+        conversations.close();
         readers.close();
         try {
             // The address is free only once no thread waits on it.

@@ -24,7 +24,7 @@ final class Readers implements AutoCloseable {
     private static final int ABSENCES_OF_PROOF = 2;
 
     /** The caller of one request. */
-    final class Reader implements AutoCloseable {
+    final class Reader implements Link.Presence {
         private final int remotePort;
         private final CompletableFuture<Boolean> left = new CompletableFuture<>();
         private boolean lingering;
@@ -34,7 +34,7 @@ final class Readers implements AutoCloseable {
             this.remotePort = remotePort;
         }
 
-        CompletableFuture<Boolean> left() {
+        @Override public CompletableFuture<Boolean> left() {
             return left;
         }
 

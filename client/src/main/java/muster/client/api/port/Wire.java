@@ -44,19 +44,13 @@ final class Wire {
 
     record Request(ClassicHttpRequest head, Bytes body) {}
 
-    private final Socket plain;
-    private final Socket socket;
+    private final Link link;
     private final InputStream in;
     private final OutputStream out;
     private final SessionInputBufferImpl received = new SessionInputBufferImpl(BUFFER_BYTES, MOST_LINE_BYTES);
     private final SessionOutputBufferImpl unsent = new SessionOutputBufferImpl(BUFFER_BYTES);
 
-    /** @param socket the plain one, or TLS over it */
-    Wire(Socket plain, Socket socket) throws IOException {
-        this.plain = plain;
-        this.socket = socket;
-        in = socket.getInputStream();
-        out = socket.getOutputStream();
+    Wire(Link link) throws IOException { this.link = link; in = link.in(); out = link.out();
     }
 
     /** Null if the caller has no more, or sent one that was refused. */
@@ -121,18 +115,17 @@ final class Wire {
 
     ClientApi.Tunnel tunnel() throws IOException {
         unsent.flush(out);
-        plain.setSoTimeout(0);
-        return new ClientApi.Tunnel(new IdentityInputStream(received, in), out, plain);
+        link.patience(Duration.ZERO);
+        return new ClientApi.Tunnel(new IdentityInputStream(received, in), out, link);
     }
 
     void hangUp() {
-        Closer.closeQuietly(plain);
+        Closer.closeQuietly(link);
     }
 
     /** Closing with input unread would reset the connection, and the caller might lose the answer. */
     void end() throws IOException {
-        socket.shutdownOutput();
-        plain.setSoTimeout((int) LINGER.toMillis());
+        link.endOutput(); link.patience(LINGER);
         long deadline = System.nanoTime() + LINGER.toNanos();
         byte[] dropped = new byte[BUFFER_BYTES];
         int count = 0;

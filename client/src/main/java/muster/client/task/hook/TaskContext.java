@@ -50,9 +50,7 @@ public interface TaskContext {
     TaskEnvironment environmentBefore(TaskHook hook);
 
     /** The token with which the task's templates read, or empty for none. */
-    default String token() {
-        return "";
-    }
+    String token();
 
     void emit(TaskEvent event);
 

@@ -32,6 +32,11 @@ public interface TaskHook {
         return Map.of();
     }
 
+    /** The task's identity, if this is the hook that holds it. Any thread may ask. */
+    default String token() {
+        return "";
+    }
+
     /** The last word on what the driver is given. */
     default Launch adjust(Launch launch) throws IOException {
         return launch;
