@@ -1,8 +1,5 @@
 package muster.client;
 
-import muster.client.access.TaskIdentities;
-import muster.client.access.TaskSocket;
-import muster.client.api.port.UnixPorts;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -17,12 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import muster.client.access.Gate;
+import muster.client.access.TaskIdentities;
+import muster.client.access.TaskSocket;
 import muster.client.allocation.Allocations;
 import muster.client.api.AgentHttp;
 import muster.client.api.AgentRoutes;
 import muster.client.api.AllocationStats;
 import muster.client.api.Metrics;
 import muster.client.api.NodeApi;
+import muster.client.api.port.UnixPorts;
 import muster.client.artifact.TaskArtifacts;
 import muster.client.discovery.LocalClient;
 import muster.client.discovery.LocalJobService;
@@ -132,7 +132,9 @@ public final class ClientAgent implements AutoCloseable {
         loop = parts.own(new Loop());
         List<AllocationHook.Factory> allocationHooks = List.of();
         UnixPorts taskSockets = parts.own(new UnixPorts());
-List<TaskHook.Factory> taskHooks = List.of(TaskSocket.factory(taskSockets), TaskIdentities.factory(line, agenda),
+        List<TaskHook.Factory> taskHooks = List.of(
+                TaskSocket.factory(taskSockets),
+                TaskIdentities.factory(line, agenda),
                 TaskArtifacts.factory(settings.artifacts(), agenda),
                 parts.own(new Templates(settings.templates(), agenda, servers, credentials)));
         Host host = new Host(
@@ -154,12 +156,14 @@ List<TaskHook.Factory> taskHooks = List.of(TaskSocket.factory(taskSockets), Task
         NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec(), gate);
         registered = parts.own(uplink).start(node, allocations, api);
         AgentHttp.Routes routes = new AgentHttp.Routes(
-                    gate,
-                    api,
-                    new AgentRoutes(node, settings, servers, uplink::contact),
-                    new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics()));
-taskSockets.start(AgentHttp.forTasks(routes));
-if (http != null) { http.serve(routes); }
+                gate,
+                api,
+                new AgentRoutes(node, settings, servers, uplink::contact),
+                new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics()));
+        taskSockets.start(AgentHttp.forTasks(routes));
+        if (http != null) {
+            http.serve(routes);
+        }
         loop.after(SILENCE_CHECK, this::checkSilence);
     }
 

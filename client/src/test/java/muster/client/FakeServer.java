@@ -1,6 +1,5 @@
 package muster.client;
 
-import muster.protocol.rpc.SignIdentity;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -40,6 +39,7 @@ import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Register;
 import muster.protocol.rpc.Rpc;
 import muster.protocol.rpc.SendReports;
+import muster.protocol.rpc.SignIdentity;
 import muster.protocol.rpc.WireJson;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
@@ -93,8 +93,10 @@ final class FakeServer implements AutoCloseable {
                 Rpc.CALLS,
                 (node, request) -> new AwaitCalls.Answer(Stream.ofNullable(calls.poll(200, TimeUnit.MILLISECONDS))
                         .toList()));
-        route(Rpc.SIGN, (node, request) -> new SignIdentity.Answer("identity-of-" + request.task(), Instant.now(), null));
-http.createContext(Rpc.REPLY_PATH, this::takeReply);
+        route(
+                Rpc.SIGN,
+                (node, request) -> new SignIdentity.Answer("identity-of-" + request.task(), Instant.now(), null));
+        http.createContext(Rpc.REPLY_PATH, this::takeReply);
         http.createContext("/v1/", FakeServer::echo);
         http.start();
     }

@@ -1,6 +1,5 @@
 package muster.http;
 
-import muster.protocol.rpc.Rpc;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,6 +60,7 @@ import muster.http.watch.WatchRoutes;
 import muster.http.watch.Webhooks;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.control.ControlPlane;
+import muster.protocol.rpc.Rpc;
 
 /** A server's HTTP ports: the API, Consul's API, and the one that clients dial. All answer whether or not there is a leader. */
 public final class HttpServer implements AutoCloseable {
@@ -136,8 +136,10 @@ public final class HttpServer implements AutoCloseable {
                 new ArrayList<>(new ClientProtocol(control, queries, switchboard, callers.isEnforced()).routes());
         forClients.addAll(new AgentProtocol(control, queries, timers, callers, settings.tls()).routes());
         forClients.addAll(new AccessProtocol(control, callers, identities).routes());
-        forClients.add(joining.greetingRoute()); forClients.replaceAll(route -> route.guardedBy(HttpServer::refuseRelayed)); forClients.addAll(api);
-        
+        forClients.add(joining.greetingRoute());
+        forClients.replaceAll(route -> route.guardedBy(HttpServer::refuseRelayed));
+        forClients.addAll(api);
+
         ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(guard.around(consulApi.forwarded()));
         listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
@@ -150,10 +152,10 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private static void refuseRelayed(Request request) {
-ApiException.requirePermission(request.header(Rpc.RELAYED_HEADER).isEmpty());
-}
+        ApiException.requirePermission(request.header(Rpc.RELAYED_HEADER).isEmpty());
+    }
 
-private RouteTable table(List<Route> routes) {
+    private RouteTable table(List<Route> routes) {
         declared.addAll(routes);
         return new RouteTable(routes);
     }

@@ -41,11 +41,15 @@ public final class RunningApi implements BeforeEachCallback, AfterEachCallback {
     public final TroubledCluster cluster = new TroubledCluster();
     private final List<Wire> wires = new ArrayList<>();
     private final HttpSettings settings;
-private HttpServer server;
+    private HttpServer server;
 
-public RunningApi() { this(HttpSettings.at(ANY_PORT, ANY_PORT)); }
+    public RunningApi() {
+        this(HttpSettings.at(ANY_PORT, ANY_PORT));
+    }
 
-public RunningApi(HttpSettings settings) { this.settings = settings; }
+    public RunningApi(HttpSettings settings) {
+        this.settings = settings;
+    }
 
     /** A whole answer. */
     public record Response(HttpResponse<String> raw) {

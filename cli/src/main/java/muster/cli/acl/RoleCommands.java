@@ -178,7 +178,9 @@ final class RoleCommands {
         @Override
         protected int run(Api api, Terminal terminal) {
             // The API takes the deletion of nothing in silence, and a name given by mistake would pass for a success.
-            if (api.find(ROLE.then(id)).isEmpty()) { throw new CommandFailure("no role has the ID \"%s\"".formatted(id)); }
+            if (api.find(ROLE.then(id)).isEmpty()) {
+                throw new CommandFailure("no role has the ID \"%s\"".formatted(id));
+            }
             api.delete(ROLE.then(id));
             terminal.out().printf("ACL role %s successfully deleted%n", id);
             return 0;

@@ -55,7 +55,7 @@ public final class ApiFlags {
         return Optional.ofNullable(flag).or(() -> terminal.variable(variable)).map(String::strip);
     }
 
-    private static String checkedToken(String token) {
+    public static String checkedToken(String token) {
         if (!token.matches("\\p{Graph}*")) {
             throw new CommandFailure("the token holds a space or a character outside ASCII");
         }

@@ -30,6 +30,13 @@ public final class ReloadCommand implements Action {
     @Nullable
     String address;
 
+    @Option(
+            names = "-token",
+            paramLabel = "SECRET",
+            description = "An ACL token. Default: CONSUL_HTTP_TOKEN, or NOMAD_TOKEN.")
+    @Nullable
+    String token;
+
     @Mixin
     TlsFlags tls = new TlsFlags();
 
@@ -39,8 +46,13 @@ public final class ReloadCommand implements Action {
                 .or(() -> terminal.variable("CONSUL_HTTP_ADDR"))
                 .orElse(USUAL_ADDRESS)
                 .strip());
+        String secret = Optional.ofNullable(token)
+                .or(() -> terminal.variable("CONSUL_HTTP_TOKEN"))
+                .or(() -> terminal.variable("NOMAD_TOKEN"))
+                .orElse("")
+                .strip();
         try {
-            new Api(base, "", "", "", base.startsWith("https:") ? tls.load(terminal) : null)
+            new Api(base, "", "", ApiFlags.checkedToken(secret), base.startsWith("https:") ? tls.load(terminal) : null)
                     .put(Route.of("agent", "reload"), Json.object());
         } catch (ApiFailure e) {
             if (e.getCause() instanceof ConnectException) {

@@ -1,18 +1,21 @@
 package muster.cli.acl;
 
-import muster.http.acl.AclSettings;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import muster.cli.FakeAgent;
-import muster.http.HttpSettings;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import com.fasterxml.jackson.databind.JsonNode;
+import muster.cli.FakeAgent;
+import muster.cli.api.Json;
+import muster.http.HttpServer;
+import muster.http.HttpSettings;
+import muster.http.acl.AclSettings;
 import muster.protocol.control.MemoryCluster;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import muster.cli.api.Json; import muster.http.HttpServer;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
 /** The commands for ACLs and namespaces, against a real server over a cluster in memory. */
 class AclCommandsTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -26,7 +29,8 @@ class AclCommandsTest {
     @BeforeEach
     void bootstrap() {
         server = HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT).withAcl(AclSettings.ON), new MemoryCluster());
-        shell.withVariable("NOMAD_ADDR", "127.0.0.1:" + server.httpAddress().getPort()).withInput(ROOT + "\r\n");
+        shell.withVariable("NOMAD_ADDR", "127.0.0.1:" + server.httpAddress().getPort())
+                .withInput(ROOT + "\r\n");
         assertThat(run("acl bootstrap -")).contains("Secret ID    = " + ROOT, "management");
         shell.withVariable("NOMAD_TOKEN", ROOT).withInput("node { policy = \"read\" }");
     }
@@ -93,7 +97,8 @@ class AclCommandsTest {
 
         assertThat(run("acl role update -policy=b " + id)).contains("staff", "a,b");
         run("acl role update -no-merge -name=crew -policy=b " + id);
-        assertThat(json("acl role info -by-name crew").get("Policies").findValuesAsText("Name")).containsExactly("b");
+        assertThat(json("acl role info -by-name crew").get("Policies").findValuesAsText("Name"))
+                .containsExactly("b");
         assertThat(run("acl token create -role-name=crew")).contains(id);
         assertThat(refusal("acl role delete crew")).contains("no role has the ID");
         run("acl role delete " + id);

@@ -1,51 +1,65 @@
 package muster.cli.acl;
 
-import muster.http.acl.AclSettings;
-import org.junit.jupiter.api.AfterEach;
-import muster.cli.config.AgentConfig;
-import muster.protocol.allocation.AllocationCommand;
-import muster.protocol.allocation.AllocationEvent;
-import java.util.ArrayList;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigInteger;
-import java.util.concurrent.Callable;
-import muster.client.ClientAgent;
-import muster.cli.config.ClientConfig;
-import muster.protocol.allocation.ClientStatus;
-import java.util.concurrent.CompletableFuture;
-import muster.cli.config.ConfigReader;
-import muster.cli.config.Configuration;
-import java.time.Duration;
-import muster.cli.FakeAgent;
-import java.nio.file.Files;
-import java.util.function.Function;
-import muster.http.HttpSettings;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.io.InputStream;
-import java.time.Instant;
-import muster.protocol.job.JobId;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import muster.protocol.control.MemoryCluster;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import muster.protocol.rpc.Rpc;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
+import java.net.ServerSocket;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import muster.cli.api.Json; import muster.http.HttpServer; import muster.hcl.source.Source; import java.net.UnixDomainSocketAddress; import java.nio.channels.SocketChannel; import java.nio.channels.Channels;
-import java.net.http.HttpClient; import java.net.http.HttpRequest; import java.net.http.HttpResponse; import java.security.KeyFactory; import java.security.Signature; import java.security.spec.RSAPublicKeySpec; import java.net.ServerSocket;
+import java.net.UnixDomainSocketAddress;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyFactory;
+import java.security.Signature;
+import java.security.spec.RSAPublicKeySpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import muster.cli.FakeAgent;
+import muster.cli.api.Json;
+import muster.cli.config.AgentConfig;
+import muster.cli.config.ClientConfig;
+import muster.cli.config.ConfigReader;
+import muster.cli.config.Configuration;
+import muster.client.ClientAgent;
+import muster.hcl.source.Source;
+import muster.http.HttpServer;
+import muster.http.HttpSettings;
+import muster.http.acl.AclSettings;
+import muster.protocol.allocation.AllocationCommand;
+import muster.protocol.allocation.AllocationEvent;
+import muster.protocol.allocation.ClientStatus;
+import muster.protocol.control.MemoryCluster;
+import muster.protocol.job.JobId;
+import muster.protocol.rpc.Rpc;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A real client and its tasks, under a real server with ACLs on. The client's own configuration says nothing of them. */
 class GuardedNodeTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String ROOT = "00000000-0000-4000-8000-000000000001";
     private static final String IDLE = "while :; do sleep 0.05; done";
 
@@ -62,7 +76,8 @@ class GuardedNodeTest {
     @BeforeEach
     void start() throws Exception {
         server = HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT).withAcl(AclSettings.ON), cluster);
-        shell.withVariable("NOMAD_ADDR", "127.0.0.1:" + server.httpAddress().getPort()).withVariable("NOMAD_TOKEN", ROOT);
+        shell.withVariable("NOMAD_ADDR", "127.0.0.1:" + server.httpAddress().getPort())
+                .withVariable("NOMAD_TOKEN", ROOT);
         muster(ROOT, "acl bootstrap -");
         startClient();
     }
@@ -72,7 +87,8 @@ class GuardedNodeTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        Source text = Source.of("client.hcl", """
+        Source text = Source.of(
+                "client.hcl", """
                 data_dir = "%s"
                 ports { http = %d }
                 client {
@@ -84,7 +100,8 @@ class GuardedNodeTest {
                   config { enabled = true }
                 }
                 """.formatted(home, port, server.rpcAddress().getPort()));
-        AgentConfig config = AgentConfig.of(ConfigReader.read(Configuration.EMPTY, List.of(text)).configuration(), List.of());
+        AgentConfig config = AgentConfig.of(
+                ConfigReader.read(Configuration.EMPTY, List.of(text)).configuration(), List.of());
         client = ClientAgent.start(ClientConfig.settings(config, home));
         client.registered().get(60, TimeUnit.SECONDS);
         eventually(() -> client.forDiscovery().aclEnabled().getAsBoolean());
@@ -113,7 +130,9 @@ class GuardedNodeTest {
 
     private JsonNode token(String capabilities) {
         String name = "p" + cluster.view().index();
-        muster("namespace \"default\" { capabilities = [%s] }".formatted(capabilities.replace('\'', '"')), "acl policy apply " + name + " -");
+        muster(
+                "namespace \"default\" { capabilities = [%s] }".formatted(capabilities.replace('\'', '"')),
+                "acl policy apply " + name + " -");
         return Json.parse(muster("", "acl token create -json -policy=" + name), "the token");
     }
 
@@ -136,8 +155,10 @@ class GuardedNodeTest {
                     }
                   }
                 }""".formatted(script, IDLE, blocks), "job run -detach -");
-        String id = cluster.place(new JobId("default", "web"), client.nodeId(), 0).id();
-        eventually(() -> cluster.view().allocation(id).clientStatus() == ClientStatus.RUNNING && output(id).contains("up\n"));
+        String id =
+                cluster.place(new JobId("default", "web"), client.nodeId(), 0).id();
+        eventually(() -> cluster.view().allocation(id).clientStatus() == ClientStatus.RUNNING
+                && output(id).contains("up\n"));
         return id;
     }
 
@@ -150,11 +171,14 @@ class GuardedNodeTest {
     }
 
     private static HttpRequest.Builder request(InetSocketAddress to, String secret, String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + to.getPort() + path)).header("X-Nomad-Token", secret).timeout(Duration.ofSeconds(60));
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + to.getPort() + path))
+                .header("X-Nomad-Token", secret)
+                .timeout(Duration.ofSeconds(60));
     }
 
     private static HttpResponse<String> get(InetSocketAddress to, String secret, String path) {
-        return HTTP.sendAsync(request(to, secret, path).build(), HttpResponse.BodyHandlers.ofString()).join();
+        return HTTP.sendAsync(request(to, secret, path).build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 
     private List<InetSocketAddress> bothAgents() {
@@ -167,7 +191,8 @@ class GuardedNodeTest {
         Files.deleteIfExists(link);
         Files.createSymbolicLink(link, file(id, "main/secrets/api.sock"));
         SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(link));
-        socket.write(StandardCharsets.UTF_8.encode("GET %s HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n".formatted(path, secret)));
+        socket.write(StandardCharsets.UTF_8.encode(
+                "GET %s HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n".formatted(path, secret)));
         return socket;
     }
 
@@ -178,14 +203,20 @@ class GuardedNodeTest {
     }
 
     private static JsonNode claims(String token) {
-        return Json.parse(new String(Base64.getUrlDecoder().decode(token.split("\\.", -1)[1]), StandardCharsets.UTF_8), "claims");
+        return Json.parse(
+                new String(Base64.getUrlDecoder().decode(token.split("\\.", -1)[1]), StandardCharsets.UTF_8), "claims");
     }
 
     private boolean isSignedByAPublishedKey(String token) throws Exception {
-        JsonNode key = Json.parse(get(server.httpAddress(), "", "/.well-known/jwks.json").body(), "keys").get("keys").get(0);
-        Function<String, BigInteger> number = name -> new BigInteger(1, Base64.getUrlDecoder().decode(key.get(name).asText()));
+        JsonNode key = Json.parse(
+                        get(server.httpAddress(), "", "/.well-known/jwks.json").body(), "keys")
+                .get("keys")
+                .get(0);
+        Function<String, BigInteger> number = name ->
+                new BigInteger(1, Base64.getUrlDecoder().decode(key.get(name).asText()));
         Signature signature = Signature.getInstance("SHA256withRSA");
-        signature.initVerify(KeyFactory.getInstance("RSA").generatePublic(new RSAPublicKeySpec(number.apply("n"), number.apply("e"))));
+        signature.initVerify(KeyFactory.getInstance("RSA")
+                .generatePublic(new RSAPublicKeySpec(number.apply("n"), number.apply("e"))));
         signature.update(token.substring(0, token.lastIndexOf('.')).getBytes(StandardCharsets.US_ASCII));
         return signature.verify(Base64.getUrlDecoder().decode(token.substring(token.lastIndexOf('.') + 1)));
     }
@@ -196,7 +227,15 @@ class GuardedNodeTest {
         String logs = "/v1/client/fs/logs/" + id + "?task=main&type=stdout&plain=true";
         String reader = secret("'read-job', 'read-logs'");
         List<String> others = Stream.concat(
-                        Stream.of("fs/ls/%s", "fs/cat/%s?path=alloc", "fs/stat/%s", "fs/readat/%s", "fs/stream/%s", "allocation/%s/gc", "allocation/%s/restart", "allocation/%s/signal")
+                        Stream.of(
+                                        "fs/ls/%s",
+                                        "fs/cat/%s?path=alloc",
+                                        "fs/stat/%s",
+                                        "fs/readat/%s",
+                                        "fs/stream/%s",
+                                        "allocation/%s/gc",
+                                        "allocation/%s/restart",
+                                        "allocation/%s/signal")
                                 .map(path -> "/v1/client/" + path.formatted(id)),
                         Stream.of("/v1/client/stats", "/v1/client/gc", "/v1/client/metadata", "/v1/agent/self"))
                 .toList();
@@ -208,24 +247,40 @@ class GuardedNodeTest {
             assertThat(get(agent, "", "/v1/agent/health").statusCode()).isEqualTo(200);
         }
         HttpRequest relayed = request(client.httpAddress().orElseThrow(), "", Rpc.IDENTIFY.path())
-                .POST(HttpRequest.BodyPublishers.ofString("{\"secret\": \"\"}")).build();
-        assertThat(HTTP.send(relayed, HttpResponse.BodyHandlers.ofString()).statusCode()).as("an agent's own call").isEqualTo(403);
+                .POST(HttpRequest.BodyPublishers.ofString("{\"secret\": \"\"}"))
+                .build();
+        assertThat(HTTP.send(relayed, HttpResponse.BodyHandlers.ofString()).statusCode())
+                .as("an agent's own call")
+                .isEqualTo(403);
     }
 
     @Test
     void execNeedsItsRightsIsRecordedAndEndsWithItsTokenAsFollowedLogsDo() throws Exception {
         String id = run("true", "");
-        assertThat(shell.run("alloc", "exec", "-token=" + secret("'read-job', 'alloc-exec'"), id, "true").err()).contains("Permission denied");
+        assertThat(shell.run("alloc", "exec", "-token=" + secret("'read-job', 'alloc-exec'"), id, "true")
+                        .err())
+                .contains("Permission denied");
         JsonNode token = token("'read-job', 'read-logs', 'alloc-exec', 'alloc-node-exec'");
         String secret = token.get("SecretID").asText();
         String accessor = token.get("AccessorID").asText();
         List<InputStream> followed = new ArrayList<>();
         for (InetSocketAddress agent : bothAgents()) {
-            HttpRequest follow = request(agent, secret, "/v1/client/fs/logs/" + id + "?task=main&type=stdout&plain=true&follow=true").build();
-            followed.add(HTTP.send(follow, HttpResponse.BodyHandlers.ofInputStream()).body());
+            HttpRequest follow = request(
+                            agent, secret, "/v1/client/fs/logs/" + id + "?task=main&type=stdout&plain=true&follow=true")
+                    .build();
+            followed.add(
+                    HTTP.send(follow, HttpResponse.BodyHandlers.ofInputStream()).body());
         }
         CompletableFuture<FakeAgent.Ran> session = CompletableFuture.supplyAsync(
-                () -> shell.run("alloc", "exec", "-i=false", "-token=" + secret, id, "/bin/sh", "-c", "touch ../alloc/in; " + IDLE),
+                () -> shell.run(
+                        "alloc",
+                        "exec",
+                        "-i=false",
+                        "-token=" + secret,
+                        id,
+                        "/bin/sh",
+                        "-c",
+                        "touch ../alloc/in; " + IDLE),
                 work -> new Thread(work).start());
         eventually(() -> session.isDone() || Files.exists(file(id, "alloc/in")));
         assertThat(session).isNotDone();
@@ -238,7 +293,10 @@ class GuardedNodeTest {
                 assertThat(log).hasContent("up\n");
             }
         }
-        assertThat(get(server.httpAddress(), ROOT, "/v1/audit/events?type=ExecSessionStarted").body()).containsOnlyOnce(accessor).contains("/bin/sh");
+        assertThat(get(server.httpAddress(), ROOT, "/v1/audit/events?type=ExecSessionStarted")
+                        .body())
+                .containsOnlyOnce(accessor)
+                .contains("/bin/sh");
     }
 
     @Test
@@ -256,7 +314,9 @@ class GuardedNodeTest {
                 }""");
         String identity = Files.readString(file(id, "main/secrets/nomad_token"));
 
-        assertThat(output(id)).contains(identity, "unix://" + file(id, "main/secrets/api.sock").toRealPath(), "ours");
+        assertThat(output(id))
+                .contains(
+                        identity, "unix://" + file(id, "main/secrets/api.sock").toRealPath(), "ours");
         assertThat(isSignedByAPublishedKey(identity)).isTrue();
         assertThat(claims(identity).get("sub").asText()).isEqualTo("global:default:web:app:main:default");
         assertThat(claims(identity).get("nomad_allocation_id").asText()).isEqualTo(id);
@@ -278,8 +338,10 @@ class GuardedNodeTest {
         }
         eventually(() -> parked() == 0);
 
-        cluster.must(new AllocationCommand.ApplyPlan(client.nodeId(), List.of(new AllocationEvent.AllocationStopped(id, "done", null))));
-        eventually(() -> get(server.httpAddress(), identity, "/v1/var/nomad/jobs/web").statusCode() == 403);
+        cluster.must(new AllocationCommand.ApplyPlan(
+                client.nodeId(), List.of(new AllocationEvent.AllocationStopped(id, "done", null))));
+        eventually(() ->
+                get(server.httpAddress(), identity, "/v1/var/nomad/jobs/web").statusCode() == 403);
     }
 
     private boolean answers(String id, String identity) {
@@ -291,7 +353,9 @@ class GuardedNodeTest {
     }
 
     private int parked() {
-        return Json.parse(get(server.httpAddress(), "", "/v1/metrics").body(), "metrics").get("Gauges").valueStream()
+        return Json.parse(get(server.httpAddress(), "", "/v1/metrics").body(), "metrics")
+                .get("Gauges")
+                .valueStream()
                 .filter(gauge -> gauge.get("Name").asText().equals("nomad.http.parked"))
                 .mapToInt(gauge -> gauge.get("Value").asInt())
                 .sum();
@@ -312,8 +376,11 @@ class GuardedNodeTest {
         String first = Files.readString(file);
 
         assertThat(claims(first).get("aud").asText()).isEqualTo("store.example");
-        assertThat(get(server.httpAddress(), first, "/v1/services").statusCode()).isEqualTo(403);
-        eventually(() -> output(id).contains("renewed") && !Files.readString(file).equals(first));
-        assertThat(claims(Files.readString(file)).get("exp").asLong()).isGreaterThan(claims(first).get("exp").asLong());
+        assertThat(get(server.httpAddress(), first, "/v1/services").statusCode())
+                .isEqualTo(403);
+        eventually(
+                () -> output(id).contains("renewed") && !Files.readString(file).equals(first));
+        assertThat(claims(Files.readString(file)).get("exp").asLong())
+                .isGreaterThan(claims(first).get("exp").asLong());
     }
 }

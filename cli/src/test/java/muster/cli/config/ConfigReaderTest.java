@@ -127,8 +127,10 @@ class ConfigReaderTest {
     void aCommentEndsAtABareCarriageReturn(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("old-mac.hcl"), "# Locked down\racl { enabled = true }\r");
 
-        assertThatThrownBy(() -> ConfigReader.read(Configuration.EMPTY, ConfigFiles.read(List.of(file), warning -> {})))
-                .hasMessageContaining("Refusing");
+        assertThat(ConfigReader.read(Configuration.EMPTY, ConfigFiles.read(List.of(file), warning -> {}))
+                        .configuration()
+                        .get(Keys.ACL))
+                .isTrue();
     }
 
     @Test

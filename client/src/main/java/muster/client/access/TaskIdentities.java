@@ -1,32 +1,33 @@
 package muster.client.access;
 
-import muster.client.discovery.run.Agenda;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import muster.client.servers.Line;
+import java.util.Collections;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import muster.client.task.Loop;
 import java.util.Map;
 import java.util.Optional;
-import org.pcollections.PSortedMap;
-import java.nio.file.Path;
-import muster.protocol.rpc.Rpc;
-import muster.protocol.rpc.SignIdentity;
 import java.util.SortedMap;
-import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import muster.client.discovery.run.Agenda;
+import muster.client.os.Signal;
+import muster.client.servers.Line;
 import muster.client.state.StateFile;
+import muster.client.task.Loop;
 import muster.client.task.hook.TaskContext;
 import muster.client.task.hook.TaskFiles;
 import muster.client.task.hook.TaskHook;
-import java.util.TreeMap;
-import org.pcollections.TreePMap;
+import muster.protocol.rpc.Rpc;
+import muster.protocol.rpc.SignIdentity;
 import muster.protocol.spec.task.WorkloadIdentity;
-import muster.client.servers.Line; import muster.client.os.Signal;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Has a server sign a task's identities, hands them to the task, and renews those that expire. They are kept on disk, so
  * that the task can restart while no server answers.
@@ -64,7 +65,9 @@ public final class TaskIdentities implements TaskHook {
     public static Factory factory(Line servers, Agenda agenda) {
         return task -> {
             List<WorkloadIdentity> used = task.spec().allIdentities().stream()
-                    .filter(each -> each.env() || each.file() || (each.isDefault() && !task.spec().templates().isEmpty()))
+                    .filter(each -> each.env()
+                            || each.file()
+                            || (each.isDefault() && !task.spec().templates().isEmpty()))
                     .toList();
             return used.isEmpty() ? Optional.empty() : Optional.of(new TaskIdentities(task, used, servers, agenda));
         };
@@ -102,7 +105,8 @@ public final class TaskIdentities implements TaskHook {
     private void releaseIfWhole() {
         boolean whole = identities.stream()
                 .map(identity -> tokens.get(identity.name()))
-                .allMatch(token -> token != null && (token.expires() == null || token.expires().isAfter(agenda.now())));
+                .allMatch(token -> token != null
+                        && (token.expires() == null || token.expires().isAfter(agenda.now())));
         if (whole) {
             ready.complete(true);
         }
@@ -114,14 +118,18 @@ public final class TaskIdentities implements TaskHook {
         if (token == null) {
             return Instant.MIN;
         }
-        return token.expires() == null ? Instant.MAX : token.issued().plus(Duration.between(token.issued(), token.expires()).dividedBy(2));
+        return token.expires() == null
+                ? Instant.MAX
+                : token.issued()
+                        .plus(Duration.between(token.issued(), token.expires()).dividedBy(2));
     }
 
     private void refresh() {
         try {
             for (WorkloadIdentity identity : identities) {
                 if (!due(identity).isAfter(agenda.now())) {
-                    var asked = new SignIdentity(task.work().allocation().id(), task.spec().name(), identity.name());
+                    var asked = new SignIdentity(
+                            task.work().allocation().id(), task.spec().name(), identity.name());
                     accept(identity, servers.call(Rpc.SIGN, asked, CALL_TIMEOUT));
                 }
             }
@@ -178,9 +186,15 @@ public final class TaskIdentities implements TaskHook {
         if (token != null && identity.file()) {
             TaskFiles files = new TaskFiles(task);
             Path place = files.resolve(identity.path());
-            boolean sheltered = place.startsWith(task.folder().secrets(task.spec().name()));
+            boolean sheltered =
+                    place.startsWith(task.folder().secrets(task.spec().name()));
             boolean ownerKnown = task.user() != null || task.spec().driver().equals("raw_exec");
-            files.replace(place, token.token().getBytes(StandardCharsets.US_ASCII), ownerKnown || !sheltered ? PRIVATE_MODE : READABLE_MODE, null, null);
+            files.replace(
+                    place,
+                    token.token().getBytes(StandardCharsets.US_ASCII),
+                    ownerKnown || !sheltered ? PRIVATE_MODE : READABLE_MODE,
+                    null,
+                    null);
         }
     }
 
@@ -203,7 +217,8 @@ public final class TaskIdentities implements TaskHook {
     }
 
     private String describe() {
-        return "task %s of allocation %s".formatted(task.spec().name(), task.work().allocation().id());
+        return "task %s of allocation %s"
+                .formatted(task.spec().name(), task.work().allocation().id());
     }
 
     @Override

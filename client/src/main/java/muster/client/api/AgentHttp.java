@@ -54,16 +54,17 @@ public final class AgentHttp implements AutoCloseable {
     }
 
     public void serve(Routes routes) {
-        start((exchange, visit) -> route(routes, exchange, visit, room)); }
+        start((exchange, visit) -> route(routes, exchange, visit, room));
+    }
 
-/** The same routes for the sockets of tasks, where each needs a token, whether or not ACLs are on. */
-public static Port.Handler forTasks(Routes routes) {
-Semaphore room = new Semaphore(MOST_REQUESTS);
-return visit -> Exchange.serve(visit.call(), visit, exchange -> {
-new Doorman(routes.gate()).requireValid(exchange.call().token());
-route(routes, exchange, visit, room);
-});
-}
+    /** The same routes for the sockets of tasks, where each needs a token, whether or not ACLs are on. */
+    public static Port.Handler forTasks(Routes routes) {
+        Semaphore room = new Semaphore(MOST_REQUESTS);
+        return visit -> Exchange.serve(visit.call(), visit, exchange -> {
+            new Doorman(routes.gate()).requireValid(exchange.call().token());
+            route(routes, exchange, visit, room);
+        });
+    }
 
     /** Serves Consul's API instead of Nomad's. */
     public void serveConsul(ConsulAgentApi agent, ServerList servers, String agentName) {
@@ -123,7 +124,8 @@ route(routes, exchange, visit, room);
         }
     }
 
-    private static void whatMayLast(Semaphore room, Visit visit, Exchange exchange, Exchange.Handler handler) throws IOException {
+    private static void whatMayLast(Semaphore room, Visit visit, Exchange exchange, Exchange.Handler handler)
+            throws IOException {
         if (!room.tryAcquire()) {
             visit.addHeader("Retry-After", "1");
             throw new Refusal(429, "this client is already serving " + MOST_REQUESTS + " requests; ask a server");

@@ -1,6 +1,5 @@
 package muster.client.api;
 
-import muster.protocol.rpc.Rpc;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +13,7 @@ import muster.client.servers.ServerAddress;
 import muster.client.servers.ServerConnection;
 import muster.client.servers.ServerList;
 import muster.protocol.rpc.ClientApi;
+import muster.protocol.rpc.Rpc;
 import muster.protocol.rpc.WebSocketHandshake;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -117,7 +117,8 @@ record Forwarder(ServerList servers, String pathPrefix, Map<String, String> ownH
         String target = pathPrefix + call.path() + (call.query().isEmpty() ? "" : "?" + call.query());
         ClassicHttpRequest request = new BasicClassicHttpRequest(call.method(), (HttpHost) null, target);
         visit.headers().stream().filter(header -> passes(header.getName())).forEach(request::addHeader);
-        ownHeaders.forEach(request::setHeader); request.setHeader(Rpc.RELAYED_HEADER, "true");
+        ownHeaders.forEach(request::setHeader);
+        request.setHeader(Rpc.RELAYED_HEADER, "true");
         return request;
     }
 

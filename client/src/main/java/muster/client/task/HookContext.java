@@ -1,6 +1,5 @@
 package muster.client.task;
 
-import muster.client.task.hook.TaskContext.ScriptResult;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +8,7 @@ import muster.client.allocation.AllocationFolder;
 import muster.client.os.Signal;
 import muster.client.os.UnixUser;
 import muster.client.task.hook.TaskContext;
+import muster.client.task.hook.TaskContext.ScriptResult;
 import muster.client.task.hook.TaskHook;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.spec.TaskSpec;
@@ -58,9 +58,13 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
         return site.environment(false, hook);
     }
 
-    @Override public String token() { return site.token(); }
+    @Override
+    public String token() {
+        return site.token();
+    }
 
-@Override public void emit(TaskEvent event) {
+    @Override
+    public void emit(TaskEvent event) {
         loop.run(() -> runner.note(event));
     }
 

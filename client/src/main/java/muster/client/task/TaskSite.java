@@ -87,10 +87,14 @@ final class TaskSite {
     }
 
     String token() {
-return requireNonNullElse(hooks, List.<TaskHook>of()).stream().map(TaskHook::token).filter(token -> !token.isEmpty()).findFirst().orElse("");
-}
+        return requireNonNullElse(hooks, List.<TaskHook>of()).stream()
+                .map(TaskHook::token)
+                .filter(token -> !token.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
 
-Path hookState() {
+    Path hookState() {
         return allocation.hookState(name);
     }
 

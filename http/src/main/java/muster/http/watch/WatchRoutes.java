@@ -71,7 +71,8 @@ public final class WatchRoutes {
     private static boolean mayRead(Rule.Inquiry ask) {
         Watch watch = ask.state().watches().get(ask.request().path("name"));
         // One that does not exist is refused like one that is hidden.
-return watch == null ? ask.may().isManagement()
+        return watch == null
+                ? ask.may().isManagement()
                 : WatchRights.reads(ask.may(), watch.definition().target());
     }
 

@@ -1,15 +1,17 @@
 package muster.http.acl;
 
-import java.util.function.Function;
-import muster.protocol.spec.JobSpec;
-import java.util.List;
-import muster.http.RunningApi;
-import muster.protocol.spec.SampleJobs;
-import muster.protocol.node.SampleNodes;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import muster.http.RunningApi;
 import muster.http.Wire;
+import muster.protocol.node.SampleNodes;
+import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.SampleJobs;
+import org.junit.jupiter.api.Test;
+
 class EnforcementTest extends GuardedApi {
     private static final String TEAM_A = "namespace 'team-a' { policy = 'read' }";
 
@@ -38,12 +40,24 @@ class EnforcementTest extends GuardedApi {
         String secret = token(TEAM_A);
 
         for (String id : List.of(hidden, api.cluster.newId())) {
-            assertThat(statuses(secret, "/v1/allocation/" + id, "/v1/client/fs/ls/" + id, "/v1/allocation/" + id + "?at=" + api.cluster.view().index()))
+            assertThat(statuses(
+                            secret,
+                            "/v1/allocation/" + id,
+                            "/v1/client/fs/ls/" + id,
+                            "/v1/allocation/" + id + "?at=" + api.cluster.view().index()))
                     .containsOnly(403);
         }
-        assertThat(statuses(secret, "/v1/job/web?namespace=team-b", "/v1/job/none?namespace=team-b", "/v1/jobs?namespace=none", "/v1/watch/theirs", "/v1/watch/none"))
+        assertThat(statuses(
+                        secret,
+                        "/v1/job/web?namespace=team-b",
+                        "/v1/job/none?namespace=team-b",
+                        "/v1/jobs?namespace=none",
+                        "/v1/watch/theirs",
+                        "/v1/watch/none"))
                 .containsOnly(403);
-        assertThat(put(secret, "/v1/search?namespace=*", "{'Prefix': 'w', 'Context': 'jobs'}").text()).doesNotContain("web");
+        assertThat(put(secret, "/v1/search?namespace=*", "{'Prefix': 'w', 'Context': 'jobs'}")
+                        .text())
+                .doesNotContain("web");
     }
 
     @Test
@@ -71,7 +85,10 @@ class EnforcementTest extends GuardedApi {
         jobIn("team-a", "ours");
 
         assertThat(results.frame().data().toString()).contains("ours").doesNotContain("theirs");
-        assertThat(Stream.generate(events::line).filter(line -> line.contains("Events")).findFirst().orElseThrow())
+        assertThat(Stream.generate(events::line)
+                        .filter(line -> line.contains("Events"))
+                        .findFirst()
+                        .orElseThrow())
                 .contains("ours")
                 .doesNotContain("theirs");
         assertThat(get(secret, "/v1/event/stream?topic=ACLToken").status()).isEqualTo(403);
@@ -79,7 +96,9 @@ class EnforcementTest extends GuardedApi {
 
     @Test
     void variablesFollowTheirClosestPath() {
-        List.of("app/db", "app/root/key", "other").forEach(path -> put(ROOT, "/v1/var/" + path, "{'Items': {'a': 'b'}}").json());
+        List.of("app/db", "app/root/key", "other")
+                .forEach(path ->
+                        put(ROOT, "/v1/var/" + path, "{'Items': {'a': 'b'}}").json());
         String secret = token("""
                 namespace 'default' {
                   variables {
@@ -89,7 +108,8 @@ class EnforcementTest extends GuardedApi {
                   }
                 }""");
 
-        assertThat(statuses(secret, "/v1/var/app/db", "/v1/var/app/root/key", "/v1/var/other")).containsExactly(200, 403, 403);
+        assertThat(statuses(secret, "/v1/var/app/db", "/v1/var/app/root/key", "/v1/var/other"))
+                .containsExactly(200, 403, 403);
         assertThat(get(secret, "/v1/vars").each("Path")).containsExactly("app/db");
         assertThat(put(secret, "/v1/var/other?cas=1", "{'Items': {'c': 'd'}}").text())
                 .as("a conflict shows no items to one who may only write")
@@ -98,9 +118,15 @@ class EnforcementTest extends GuardedApi {
 
     @Test
     void keysAndServicesAreGuardedOnTheConsulPort() {
-        List.of("app/a", "app/private/b", "other").forEach(key -> consul(ROOT, "PUT", "/v1/kv/" + key, "v").json());
+        List.of("app/a", "app/private/b", "other")
+                .forEach(key -> consul(ROOT, "PUT", "/v1/kv/" + key, "v").json());
         for (String name : List.of("web", "db")) {
-            consul(ROOT, "PUT", "/v1/catalog/register", "{'Node': 'n', 'Address': '127.0.0.1', 'Service': {'Service': '%s'}}".formatted(name)).json();
+            consul(
+                            ROOT,
+                            "PUT",
+                            "/v1/catalog/register",
+                            "{'Node': 'n', 'Address': '127.0.0.1', 'Service': {'Service': '%s'}}".formatted(name))
+                    .json();
         }
         String secret = token("""
                 key_prefix 'app/' { policy = 'write' }
@@ -111,12 +137,24 @@ class EnforcementTest extends GuardedApi {
         assertThat(consul(secret, "GET", "/v1/kv/app/?recurse", "").each("Key")).containsExactly("app/a");
         assertThat(consul(secret, "GET", "/v1/kv/other", "").status()).isEqualTo(403);
         assertThat(consul(secret, "DELETE", "/v1/kv/app/?recurse", "").status()).isEqualTo(403);
-        assertThat(consul(secret, "PUT", "/v1/txn", "[{'KV': {'Verb': 'get', 'Key': 'other'}}]").text()).contains("Permission denied");
-        assertThat(consul(secret, "PUT", "/v1/txn", "[{'KV': {'Verb': 'get-tree', 'Key': 'app/'}}]").text()).doesNotContain("private/b");
-        assertThat(consul(secret, "GET", "/v1/catalog/services", "").text()).contains("web").doesNotContain("db");
-        assertThat(consul(secret, "GET", "/v1/catalog/node/n", "").text()).contains("web").doesNotContain("\"db\"");
-        assertThat(consul(secret, "PUT", "/v1/catalog/deregister", "{'Node': 'n', 'ServiceID': 'web'}").status()).isEqualTo(403);
-        assertThat(get(secret, "/v1/nodes").status()).as("a rule for the catalog's nodes").isEqualTo(403);
+        assertThat(consul(secret, "PUT", "/v1/txn", "[{'KV': {'Verb': 'get', 'Key': 'other'}}]")
+                        .text())
+                .contains("Permission denied");
+        assertThat(consul(secret, "PUT", "/v1/txn", "[{'KV': {'Verb': 'get-tree', 'Key': 'app/'}}]")
+                        .text())
+                .doesNotContain("private/b");
+        assertThat(consul(secret, "GET", "/v1/catalog/services", "").text())
+                .contains("web")
+                .doesNotContain("db");
+        assertThat(consul(secret, "GET", "/v1/catalog/node/n", "").text())
+                .contains("web")
+                .doesNotContain("\"db\"");
+        assertThat(consul(secret, "PUT", "/v1/catalog/deregister", "{'Node': 'n', 'ServiceID': 'web'}")
+                        .status())
+                .isEqualTo(403);
+        assertThat(get(secret, "/v1/nodes").status())
+                .as("a rule for the catalog's nodes")
+                .isEqualTo(403);
     }
 
     @Test
@@ -124,10 +162,19 @@ class EnforcementTest extends GuardedApi {
         String secret = token("key_prefix 'app/' { policy = 'read' }");
         put(ROOT, "/v1/watch/theirs", "{'Type': 'key', 'Key': 'other'}").json();
 
-        assertThat(put(secret, "/v1/watch/ours", "{'Type': 'key', 'Key': 'app/a'}").status()).isEqualTo(200);
-        assertThat(put(secret, "/v1/watch/more", "{'Type': 'key', 'Key': 'other'}").status()).isEqualTo(403);
-        assertThat(put(secret, "/v1/watch/hook", "{'Type': 'key', 'Key': 'app/a', 'Webhook': {'URL': 'http://127.0.0.1:%d/'}}"
-                .formatted(api.server().httpAddress().getPort())).status()).isEqualTo(403);
+        assertThat(put(secret, "/v1/watch/ours", "{'Type': 'key', 'Key': 'app/a'}")
+                        .status())
+                .isEqualTo(200);
+        assertThat(put(secret, "/v1/watch/more", "{'Type': 'key', 'Key': 'other'}")
+                        .status())
+                .isEqualTo(403);
+        assertThat(put(
+                                secret,
+                                "/v1/watch/hook",
+                                "{'Type': 'key', 'Key': 'app/a', 'Webhook': {'URL': 'http://127.0.0.1:%d/'}}"
+                                        .formatted(api.server().httpAddress().getPort()))
+                        .status())
+                .isEqualTo(403);
         assertThat(get(secret, "/v1/watches").each("Name")).containsExactly("ours");
         assertThat(delete(secret, "/v1/watch/theirs").status()).isEqualTo(403);
     }
@@ -137,8 +184,13 @@ class EnforcementTest extends GuardedApi {
         jobIn("team-b", "theirs");
         put(ROOT, "/v1/namespace/team-a", "{}");
         String secret = token("namespace 'team-a' { policy = 'write' }");
-        Function<String, RunningApi.Response> submit = namespace -> send(api.server().httpAddress(), secret, "PUT", "/v1/jobs",
-                RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::namespace, namespace)).toString());
+        Function<String, RunningApi.Response> submit = namespace -> send(
+                api.server().httpAddress(),
+                secret,
+                "PUT",
+                "/v1/jobs",
+                RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::namespace, namespace))
+                        .toString());
 
         assertThat(submit.apply("team-a").status()).isEqualTo(200);
         assertThat(submit.apply("team-b").status()).isEqualTo(403);

@@ -1,19 +1,21 @@
 package muster.http.acl;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import muster.http.HttpSettings;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import muster.http.HttpSettings;
+import muster.http.RunningApi;
+import muster.http.Wire;
+import muster.http.json.Json;
 import muster.protocol.job.JobId;
 import muster.protocol.spec.JobSpec;
-import muster.http.json.Json;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import muster.http.RunningApi;
 import muster.protocol.spec.SampleJobs;
-import static org.assertj.core.api.Assertions.assertThat;
-import muster.http.Wire;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
 /** A server with ACLs on, and ways to make tokens and call it with them. Single quotes in a text stand for double ones. */
 abstract class GuardedApi {
     static final String ROOT = "00000000-0000-4000-8000-000000000001";
@@ -31,7 +33,8 @@ abstract class GuardedApi {
     }
 
     RunningApi.Response send(InetSocketAddress port, String secret, String method, String path, String body) {
-        return RunningApi.begin(port, method, path, body, "X-Nomad-Token", secret).join();
+        return RunningApi.begin(port, method, path, body, "X-Nomad-Token", secret)
+                .join();
     }
 
     RunningApi.Response get(String secret, String path) {
@@ -51,7 +54,10 @@ abstract class GuardedApi {
     }
 
     RunningApi.Response policy(String name, String rules) {
-        String body = Json.object().put("Name", name).put("Rules", rules.replace('\'', '"')).toString();
+        String body = Json.object()
+                .put("Name", name)
+                .put("Rules", rules.replace('\'', '"'))
+                .toString();
         return send(api.server().httpAddress(), ROOT, "PUT", "/v1/acl/policy/" + name, body);
     }
 
@@ -68,7 +74,10 @@ abstract class GuardedApi {
     }
 
     String tokenWith(String fields) {
-        return put(ROOT, "/v1/acl/token", "{'Type': 'client', " + fields + "}").json().get("SecretID").asText();
+        return put(ROOT, "/v1/acl/token", "{'Type': 'client', " + fields + "}")
+                .json()
+                .get("SecretID")
+                .asText();
     }
 
     String accessorOf(String secret) {

@@ -1,19 +1,22 @@
 package muster.http.acl;
 
-import muster.protocol.agent.AgentApi;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
-import muster.http.HttpServer;
-import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import muster.http.RunningApi;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
-import muster.http.edge.Route; import muster.http.edge.Rule;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import muster.http.HttpServer;
+import muster.http.RunningApi;
+import muster.http.edge.Route;
+import muster.http.edge.Rule;
+import muster.protocol.agent.AgentApi;
+import org.junit.jupiter.api.Test;
+
 /** Walks every route of every port. */
 class RouteRulesTest extends GuardedApi {
     /** All that takes no token. Calls under /rpc/ are for agents, which show a secret or a certificate. */
@@ -25,16 +28,19 @@ class RouteRulesTest extends GuardedApi {
             """, Pattern.COMMENTS);
 
     /** What a search must say before it can be judged. */
-private static final String BODY = "{\"Context\": \"jobs\"}";
+    private static final String BODY = "{\"Context\": \"jobs\"}";
 
-private static String nameOf(Route route) {
+    private static String nameOf(Route route) {
         return new TreeSet<>(route.methods()) + " " + route.pattern();
     }
 
     @Test
     void everyRouteDeclaresItsRule() {
         assertThat(api.server().routes()).hasSizeGreaterThan(200);
-        assertThat(api.server().routes().stream().filter(route -> route.rule() == null).map(RouteRulesTest::nameOf).distinct())
+        assertThat(api.server().routes().stream()
+                        .filter(route -> route.rule() == null)
+                        .map(RouteRulesTest::nameOf)
+                        .distinct())
                 .as("routes without needs(...)")
                 .isEmpty();
     }
@@ -43,16 +49,24 @@ private static String nameOf(Route route) {
     void onlyTheKnownFewAreOpen() {
         assertThat(api.server().routes().stream()
                         .filter(route -> Rule.OPEN.equals(route.rule()))
-                        .filter(route -> !OPEN.matcher(route.pattern()).matches() && !onlySaysThatItIsUnsupported(route)).map(RouteRulesTest::nameOf).distinct()).isEmpty(); }
+                        .filter(route ->
+                                !OPEN.matcher(route.pattern()).matches() && !onlySaysThatItIsUnsupported(route))
+                        .map(RouteRulesTest::nameOf)
+                        .distinct())
+                .isEmpty();
+    }
 
-private boolean onlySaysThatItIsUnsupported(Route route) {
-return portsOf(route).stream().allMatch(port -> send(port, "", route.methods().iterator().next(), pathAt(port, route), "").status() == 501);
-}
+    private boolean onlySaysThatItIsUnsupported(Route route) {
+        return portsOf(route).stream()
+                .allMatch(port -> send(port, "", route.methods().iterator().next(), pathAt(port, route), "")
+                                .status()
+                        == 501);
+    }
 
-private String pathAt(InetSocketAddress port, Route route) {
-String path = route.pattern().replaceAll("\\{[^}]*}", "x");
-return port.equals(api.server().consulAddress()) ? path.replaceFirst("^" + AgentApi.FORWARD_PREFIX, "") : path;
-}
+    private String pathAt(InetSocketAddress port, Route route) {
+        String path = route.pattern().replaceAll("\\{[^}]*}", "x");
+        return port.equals(api.server().consulAddress()) ? path.replaceFirst("^" + AgentApi.FORWARD_PREFIX, "") : path;
+    }
 
     @Test
     void allOthersRefuseAnUnknownTokenInTheSameWords() {
@@ -74,10 +88,12 @@ return port.equals(api.server().consulAddress()) ? path.replaceFirst("^" + Agent
             }
             for (String method : route.methods()) {
                 for (InetSocketAddress port : portsOf(route)) {
-                    
-                    RunningApi.Response answer = send(port, secret, method, pathAt(port, route), method.startsWith("P") ? BODY : "");
+
+                    RunningApi.Response answer =
+                            send(port, secret, method, pathAt(port, route), method.startsWith("P") ? BODY : "");
                     if (answer.status() != 403 || !answer.text().equals("Permission denied")) {
-                        admitting.add("%s %s: %d %s".formatted(method, route.pattern(), answer.status(), answer.text()));
+                        admitting.add(
+                                "%s %s: %d %s".formatted(method, route.pattern(), answer.status(), answer.text()));
                     }
                 }
             }
@@ -91,6 +107,8 @@ return port.equals(api.server().consulAddress()) ? path.replaceFirst("^" + Agent
             return List.of(server.rpcAddress(), server.consulAddress());
         }
         // Only the API's routes take a region.
-        return route.parameters().contains("region") ? List.of(server.httpAddress(), server.rpcAddress()) : List.of(server.consulAddress());
+        return route.parameters().contains("region")
+                ? List.of(server.httpAddress(), server.rpcAddress())
+                : List.of(server.consulAddress());
     }
 }

@@ -1,16 +1,18 @@
 package muster.http.acl;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import muster.http.RunningApi;
-import muster.protocol.spec.SampleJobs;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import muster.http.RunningApi;
 import muster.http.Wire;
+import muster.protocol.spec.SampleJobs;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class TokensTest extends GuardedApi {
     private static final String READER = "namespace 'default' { policy = 'read' }";
 
@@ -35,12 +37,21 @@ class TokensTest extends GuardedApi {
     void aRolePassesOnThePoliciesThatItHasNow() {
         policy("jobs", READER);
         policy("nodes", "node { policy = 'read' }");
-        String role = put(ROOT, "/v1/acl/role", "{'Name': 'staff', 'Policies': [{'Name': 'jobs'}]}").json().get("ID").asText();
+        String role = put(ROOT, "/v1/acl/role", "{'Name': 'staff', 'Policies': [{'Name': 'jobs'}]}")
+                .json()
+                .get("ID")
+                .asText();
         String secret = tokenWith("'Roles': [{'Name': 'staff'}]");
-        assertThat(List.of(get(secret, "/v1/jobs").status(), get(secret, "/v1/nodes").status())).containsExactly(200, 403);
+        assertThat(List.of(
+                        get(secret, "/v1/jobs").status(),
+                        get(secret, "/v1/nodes").status()))
+                .containsExactly(200, 403);
 
         put(ROOT, "/v1/acl/role/" + role, "{'Name': 'staff', 'Policies': [{'Name': 'nodes'}]}");
-        assertThat(List.of(get(secret, "/v1/jobs").status(), get(secret, "/v1/nodes").status())).containsExactly(403, 200);
+        assertThat(List.of(
+                        get(secret, "/v1/jobs").status(),
+                        get(secret, "/v1/nodes").status()))
+                .containsExactly(403, 200);
     }
 
     @Test
@@ -51,7 +62,8 @@ class TokensTest extends GuardedApi {
         Wire watch = stream(secret, "/v1/watch/all/stream");
         Wire events = api.open("/v1/event/stream?topic=Job", "X-Nomad-Token: " + secret);
         assertThat(events.head()).contains(" 200 ");
-        Wire parked = api.connect(api.server().consulAddress()).ask("GET /v1/kv/a?index=999", "X-Consul-Token: " + secret);
+        Wire parked =
+                api.connect(api.server().consulAddress()).ask("GET /v1/kv/a?index=999", "X-Consul-Token: " + secret);
         api.awaitParked(4);
 
         revoke(secret);
@@ -73,7 +85,10 @@ class TokensTest extends GuardedApi {
         String brief = tokenWith("'Policies': ['p1'], 'ExpirationTTL': '1s'");
         Wire expiring = api.open("/v1/jobs", "X-Nomad-Token: " + brief, "Accept: text/event-stream");
         if (expiring.head().contains(" 200 ")) {
-            assertThat(Stream.generate(expiring::frame).takeWhile(Objects::nonNull).count()).isLessThan(2);
+            assertThat(Stream.generate(expiring::frame)
+                            .takeWhile(Objects::nonNull)
+                            .count())
+                    .isLessThan(2);
         }
         assertThat(get(brief, "/v1/jobs").status()).isEqualTo(403);
 
@@ -86,20 +101,32 @@ class TokensTest extends GuardedApi {
     @Test
     void entriesNameTheTokenByItsAccessorAndNeverShowASecret() {
         String secret = token("namespace 'default' { policy = 'write' }\nkey 'k' { policy = 'write' }");
-        send(api.server().httpAddress(), secret, "PUT", "/v1/jobs", RunningApi.bodyOf(SampleJobs.service("web", 1)).toString()).json();
+        send(
+                        api.server().httpAddress(),
+                        secret,
+                        "PUT",
+                        "/v1/jobs",
+                        RunningApi.bodyOf(SampleJobs.service("web", 1)).toString())
+                .json();
         consul(secret, "PUT", "/v1/kv/k", "v").json();
         put(ROOT, "/v1/var/db", "{'Items': {'password': 'hunter2'}}").json();
 
         assertThat(get(ROOT, "/v1/audit/events?actor=" + accessorOf(secret)).each("Entity"))
                 .contains("job/default/web")
                 .anyMatch(entity -> entity.startsWith("kv"));
-        assertThat(get(ROOT, "/v1/audit/events").text()).contains("TokenWritten").doesNotContain(secret, ROOT, "hunter2");
+        assertThat(get(ROOT, "/v1/audit/events").text())
+                .contains("TokenWritten")
+                .doesNotContain(secret, ROOT, "hunter2");
         assertThat(get(ROOT, "/v1/acl/tokens").text()).doesNotContain(secret, ROOT);
     }
 
     @Test
     void aOneTimeTokenIsExchangedOnce() {
-        String body = "{'OneTimeSecretID': '%s'}".formatted(put(ROOT, "/v1/acl/token/onetime", "").json().findValue("OneTimeSecretID").asText());
+        String body = "{'OneTimeSecretID': '%s'}"
+                .formatted(put(ROOT, "/v1/acl/token/onetime", "")
+                        .json()
+                        .findValue("OneTimeSecretID")
+                        .asText());
 
         assertThat(put("", "/v1/acl/token/onetime/exchange", body).text()).contains(ROOT);
         assertThat(put("", "/v1/acl/token/onetime/exchange", body).status()).isEqualTo(403);
@@ -119,11 +146,13 @@ class TokensTest extends GuardedApi {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\uFEFFnamespace 'default' {\r\n\tpolicy = 'read'\r\n}\r\n",
-        "{'namespace': {'default': {'policy': 'read'}}}",
-        "{'namespace': [{'def*': [{'capabilities': ['list-jobs']}]}]}",
-        "namespace { policy = 'read' }"})
+    @ValueSource(
+            strings = {
+                "\uFEFFnamespace 'default' {\r\n\tpolicy = 'read'\r\n}\r\n",
+                "{'namespace': {'default': {'policy': 'read'}}}",
+                "{'namespace': [{'def*': [{'capabilities': ['list-jobs']}]}]}",
+                "namespace { policy = 'read' }"
+            })
     void aPolicyMeansTheSameInAnyOfItsForms(String rules) {
         assertThat(get(token(rules), "/v1/jobs").status()).isEqualTo(200);
     }

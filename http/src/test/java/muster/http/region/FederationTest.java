@@ -1,7 +1,5 @@
 package muster.http.region;
 
-import muster.protocol.acl.AccessCommand;
-import muster.http.acl.AclSettings;
 import static muster.http.RunningApi.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +16,8 @@ import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.http.RunningApi;
 import muster.http.Wire;
+import muster.http.acl.AclSettings;
+import muster.protocol.acl.AccessCommand;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.MemoryCluster;
 import muster.protocol.control.ServerInfo;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Regions in this JVM, each one server over a cluster in memory. */
 class FederationTest {
     private static final String ROOT = "00000000-0000-4000-8000-000000000001";
-private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
+    private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
 
     @RegisterExtension
     final RunningApi sockets = new RunningApi();
@@ -42,11 +42,14 @@ private static final String SECRET = "{\"Items\": {\"password\": \"hunter2\"}}";
         final int serfPort = freePort();
         final ServerInfo self;
         final AclSettings acl;
-HttpServer server;
+        HttpServer server;
 
-Region(String name, String... retryJoin) { this(name, AclSettings.OFF, retryJoin); }
+        Region(String name, String... retryJoin) {
+            this(name, AclSettings.OFF, retryJoin);
+        }
 
-Region(String name, AclSettings acl, String... retryJoin) { this.acl = acl;
+        Region(String name, AclSettings acl, String... retryJoin) {
+            this.acl = acl;
             self = new ServerInfo(
                     "one", name, "dc1", "127.0.0.1", serfPort, "127.0.0.1:" + rpcPort, "127.0.0.1:1", "test");
             start(retryJoin);
@@ -56,7 +59,8 @@ Region(String name, AclSettings acl, String... retryJoin) { this.acl = acl;
         void start(String... retryJoin) {
             server = HttpServer.start(
                     HttpSettings.at(RunningApi.ANY_PORT, loopback(rpcPort))
-                            .withAcl(acl).withFederation(new FederationSettings(
+                            .withAcl(acl)
+                            .withFederation(new FederationSettings(
                                     loopback(serfPort), List.of(retryJoin), Duration.ofSeconds(1), 0)),
                     this);
         }
@@ -70,15 +74,28 @@ Region(String name, AclSettings acl, String... retryJoin) { this.acl = acl;
             return "127.0.0.1:" + serfPort;
         }
 
-        RunningApi.Response send(String method, String path, String body) { return sendAs(ROOT, method, path, body); }
+        RunningApi.Response send(String method, String path, String body) {
+            return sendAs(ROOT, method, path, body);
+        }
 
-RunningApi.Response sendAs(String secret, String method, String path, String body) { return RunningApi.begin(server.httpAddress(), method, path, body, "X-Nomad-Token", secret).join(); }
+        RunningApi.Response sendAs(String secret, String method, String path, String body) {
+            return RunningApi.begin(server.httpAddress(), method, path, body, "X-Nomad-Token", secret)
+                    .join();
+        }
 
-JsonNode token(boolean global) {
-return send("PUT", "/v1/acl/token", "{\"Type\": \"client\", \"Policies\": [\"nodes\"], \"Global\": %s}".formatted(global)).json();
-}
+        JsonNode token(boolean global) {
+            return send(
+                            "PUT",
+                            "/v1/acl/token",
+                            "{\"Type\": \"client\", \"Policies\": [\"nodes\"], \"Global\": %s}".formatted(global))
+                    .json();
+        }
 
-boolean admits(JsonNode token) { return sendAs(token.get("SecretID").asText(), "GET", "/v1/nodes", "").status() == 200; }
+        boolean admits(JsonNode token) {
+            return sendAs(token.get("SecretID").asText(), "GET", "/v1/nodes", "")
+                            .status()
+                    == 200;
+        }
 
         RunningApi.Response get(String path) {
             return send("GET", path, "");
@@ -218,34 +235,46 @@ boolean admits(JsonNode token) { return sendAs(token.get("SecretID").asText(), "
         assertThat(west.view().settings().regions()).isEmpty();
     }
 
-@Test
-void aclsAreWrittenInTheAuthoritativeRegionAndReachOneThatWasCutOff() {
-AclSettings acl = new AclSettings(true, Duration.ofMinutes(1), Duration.ofHours(1), "", "west", ROOT, null);
-Region west = new Region("west", acl);
-Region east = new Region("east", acl, west.serf());
-east.awaitRegions("east", "west");
-east.send("PUT", "/v1/acl/bootstrap", "{\"BootstrapSecret\": \"%s\"}".formatted(ROOT)).json();
-east.send("PUT", "/v1/acl/policy/nodes", "{\"Rules\": \"node { policy = \\\"read\\\" }\"}");
-east.send("PUT", "/v1/acl/role", "{\"Name\": \"staff\", \"Policies\": [{\"Name\": \"nodes\"}]}").json();
-east.send("PUT", "/v1/namespace/shop", "{}");
-JsonNode ofWest = west.token(false);
-JsonNode global = east.token(true);
-eventually(() -> east.admits(global));
-JsonNode ofEast = east.token(false);
+    @Test
+    void aclsAreWrittenInTheAuthoritativeRegionAndReachOneThatWasCutOff() {
+        AclSettings acl = new AclSettings(true, Duration.ofMinutes(1), Duration.ofHours(1), "", "west", ROOT, null);
+        Region west = new Region("west", acl);
+        Region east = new Region("east", acl, west.serf());
+        east.awaitRegions("east", "west");
+        east.send("PUT", "/v1/acl/bootstrap", "{\"BootstrapSecret\": \"%s\"}".formatted(ROOT))
+                .json();
+        east.send("PUT", "/v1/acl/policy/nodes", "{\"Rules\": \"node { policy = \\\"read\\\" }\"}");
+        east.send("PUT", "/v1/acl/role", "{\"Name\": \"staff\", \"Policies\": [{\"Name\": \"nodes\"}]}")
+                .json();
+        east.send("PUT", "/v1/namespace/shop", "{}");
+        JsonNode ofWest = west.token(false);
+        JsonNode global = east.token(true);
+        eventually(() -> east.admits(global));
+        JsonNode ofEast = east.token(false);
 
-assertThat(List.of(west.admits(global), west.admits(ofWest), east.admits(ofEast))).containsOnly(true);
-assertThat(List.of(east.admits(ofWest), west.admits(ofEast))).containsOnly(false);
-assertThat(east.get("/v1/acl/roles").each("ID")).hasSize(1).isEqualTo(west.get("/v1/acl/roles").each("ID"));
-assertThat(east.get("/v1/namespaces").each("Name")).contains("shop");
+        assertThat(List.of(west.admits(global), west.admits(ofWest), east.admits(ofEast)))
+                .containsOnly(true);
+        assertThat(List.of(east.admits(ofWest), west.admits(ofEast))).containsOnly(false);
+        assertThat(east.get("/v1/acl/roles").each("ID"))
+                .hasSize(1)
+                .isEqualTo(west.get("/v1/acl/roles").each("ID"));
+        assertThat(east.get("/v1/namespaces").each("Name")).contains("shop");
 
-west.server.close();
-west.must(new AccessCommand.DeleteTokens(List.of(global.get("AccessorID").asText())));
-assertThat(east.send("PUT", "/v1/namespace/more", "{}").status()).isIn(502, 503);
-assertThat(east.send("PUT", "/v1/jobs", RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::region, "east")).toString()).status()).isEqualTo(200);
-assertThat(east.admits(global)).isTrue();
+        west.server.close();
+        west.must(
+                new AccessCommand.DeleteTokens(List.of(global.get("AccessorID").asText())));
+        assertThat(east.send("PUT", "/v1/namespace/more", "{}").status()).isIn(502, 503);
+        assertThat(east.send(
+                                "PUT",
+                                "/v1/jobs",
+                                RunningApi.bodyOf(SampleJobs.service("web", 1).with(JobSpec::region, "east"))
+                                        .toString())
+                        .status())
+                .isEqualTo(200);
+        assertThat(east.admits(global)).isTrue();
 
-west.start();
-eventually(() -> !east.admits(global));
-assertThat(east.admits(ofEast)).isTrue();
-}
+        west.start();
+        eventually(() -> !east.admits(global));
+        assertThat(east.admits(ofEast)).isTrue();
+    }
 }

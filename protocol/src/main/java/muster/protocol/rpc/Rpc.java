@@ -15,8 +15,8 @@ public record Rpc<Q extends Record, A extends Record>(String path, Class<Q> requ
 
     public static final String SECRET_HEADER = "X-Muster-Node-Secret";
 
-/** Marks what an agent passes on for a caller. That travels under the agent's certificate, and must not pass for its own call. */
-public static final String RELAYED_HEADER = "X-Muster-Relayed";
+    /** Marks what an agent passes on for a caller. That travels under the agent's certificate, and must not pass for its own call. */
+    public static final String RELAYED_HEADER = "X-Muster-Relayed";
 
     public static final Rpc<Register, Register.Answer> REGISTER =
             new Rpc<>(PREFIX + "register", Register.class, Register.Answer.class);

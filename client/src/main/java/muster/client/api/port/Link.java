@@ -1,11 +1,12 @@
 package muster.client.api.port;
 
 import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
 /** One caller's connection, over TCP or a Unix socket. Closing it, from any thread, ends a read or a write that waits. */
 interface Link extends Closeable {
     /** Watches the caller for as long as one request lasts. */

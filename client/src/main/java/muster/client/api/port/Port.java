@@ -5,13 +5,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import javax.net.ssl.SSLSocket;
 import muster.client.os.Threads;
 import muster.protocol.tls.Handshake;
 import org.apache.hc.core5.io.Closer;
@@ -27,6 +20,7 @@ public final class Port implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Port.class);
     /** Beyond this, each new connection takes the place of the one that has been waiting longest for a request. */
     public static final int MOST_CONNECTIONS = 512;
+
     private static final Duration ACCEPT_RETRY = Duration.ofMillis(100);
 
     @FunctionalInterface

@@ -34,7 +34,8 @@ final class Readers implements AutoCloseable {
             this.remotePort = remotePort;
         }
 
-        @Override public CompletableFuture<Boolean> left() {
+        @Override
+        public CompletableFuture<Boolean> left() {
             return left;
         }
 

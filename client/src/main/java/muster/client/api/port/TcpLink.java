@@ -1,14 +1,15 @@
 package muster.client.api.port;
 
-import java.time.Duration;
-import muster.protocol.tls.Handshake;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import javax.net.ssl.SSLSocket;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
+import javax.net.ssl.SSLSocket;
+import muster.protocol.tls.Handshake;
+import org.jspecify.annotations.Nullable;
+
 /** @param socket the plain one, or TLS over it */
 record TcpLink(Socket plain, Socket socket, Readers readers) implements Link {
     /** Does not wait for the caller: a handshake comes with the first read. */

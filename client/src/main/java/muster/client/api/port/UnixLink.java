@@ -1,18 +1,20 @@
 package muster.client.api.port;
 
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.net.SocketTimeoutException;
-import muster.client.os.Threads;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.nio.ByteBuffer; import java.nio.channels.SocketChannel; import java.io.InterruptedIOException; import java.net.SocketTimeoutException; import java.util.concurrent.ArrayBlockingQueue;
+import muster.client.os.Threads;
+
 /** A Unix socket's reads cannot time out, so a thread reads ahead. It is also how a caller's leaving is noticed. */
 final class UnixLink implements Link {
     private static final int PIECE_BYTES = 8 * 1024;
@@ -94,7 +96,8 @@ final class UnixLink implements Link {
 
         private ByteBuffer await() throws IOException {
             try {
-                ByteBuffer next = patience.isZero() ? pieces.take() : pieces.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+                ByteBuffer next =
+                        patience.isZero() ? pieces.take() : pieces.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
                 if (next == null) {
                     throw new SocketTimeoutException("the caller is silent");
                 }

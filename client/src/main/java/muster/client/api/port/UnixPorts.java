@@ -1,17 +1,23 @@
 package muster.client.api.port;
 
-import java.util.ArrayList;
 import java.io.Closeable;
-import org.apache.hc.core5.io.Closer;
-import java.time.Duration;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import muster.client.os.Threads;
+import org.apache.hc.core5.io.Closer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.net.StandardProtocolFamily;
-import muster.client.os.Threads;
-import java.net.StandardProtocolFamily; import java.net.UnixDomainSocketAddress; import java.nio.channels.ClosedSelectorException; import java.nio.channels.SelectionKey; import java.nio.channels.Selector; import java.nio.channels.ServerSocketChannel; import java.nio.channels.SocketChannel;
+
 /** HTTP on any number of Unix sockets. One thread accepts for all, so a socket that nobody calls costs a descriptor. */
 public final class UnixPorts implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UnixPorts.class);
@@ -31,7 +37,10 @@ public final class UnixPorts implements AutoCloseable {
     public Closeable listen(Path file) throws IOException {
         Entrance entrance = new Entrance(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
         try {
-            entrance.channel.bind(UnixDomainSocketAddress.of(file)).configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, entrance);
+            entrance.channel
+                    .bind(UnixDomainSocketAddress.of(file))
+                    .configureBlocking(false)
+                    .register(selector, SelectionKey.OP_ACCEPT, entrance);
         } catch (IOException | ClosedSelectorException e) {
             entrance.close();
             throw new IOException(e.toString(), e);

@@ -3,7 +3,6 @@ package muster.client.api.port;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import muster.protocol.rpc.ClientApi;
@@ -50,7 +49,10 @@ final class Wire {
     private final SessionInputBufferImpl received = new SessionInputBufferImpl(BUFFER_BYTES, MOST_LINE_BYTES);
     private final SessionOutputBufferImpl unsent = new SessionOutputBufferImpl(BUFFER_BYTES);
 
-    Wire(Link link) throws IOException { this.link = link; in = link.in(); out = link.out();
+    Wire(Link link) throws IOException {
+        this.link = link;
+        in = link.in();
+        out = link.out();
     }
 
     /** Null if the caller has no more, or sent one that was refused. */
@@ -125,7 +127,8 @@ final class Wire {
 
     /** Closing with input unread would reset the connection, and the caller might lose the answer. */
     void end() throws IOException {
-        link.endOutput(); link.patience(LINGER);
+        link.endOutput();
+        link.patience(LINGER);
         long deadline = System.nanoTime() + LINGER.toNanos();
         byte[] dropped = new byte[BUFFER_BYTES];
         int count = 0;

@@ -35,7 +35,8 @@ final class TaskRules {
         at.required(TaskSpec::driver);
         at.notShorter(TaskSpec::killTimeout, Duration.ZERO);
         at.notShorter(TaskSpec::shutdownDelay, Duration.ZERO);
-        killing(at, group); IdentityRules.task(at);
+        killing(at, group);
+        IdentityRules.task(at);
         FileRules.task(at);
         at.each(TaskSpec::actions, TaskRules::action);
         at.distinct(TaskSpec::actions, task.actions().stream().map(Action::name));

@@ -73,7 +73,7 @@ public final class UnsupportedFeatures {
         refuse(at, TaskSpec::vault, "Vault");
         refuse(at, TaskSpec::secrets, "secret blocks");
         refuse(at, TaskSpec::csiPlugin, "CSI plugins");
-        
+
         refuse(at, TaskSpec::schedule, "task schedules");
         refuse(at, TaskSpec::kind, "Consul Connect task kinds");
         at.each(TaskSpec::services, UnsupportedFeatures::service);

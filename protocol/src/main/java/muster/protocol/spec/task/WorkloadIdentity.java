@@ -19,13 +19,19 @@ public record WorkloadIdentity(
     public static final WorkloadIdentity DEFAULT =
             new WorkloadIdentity("default", List.of("nomadproject.io"), "", "", false, false, "", "", Duration.ZERO);
 
-public boolean isDefault() { return name.isEmpty() || name.equals(DEFAULT.name()); }
+    public boolean isDefault() {
+        return name.isEmpty() || name.equals(DEFAULT.name());
+    }
 
-/** The environment variable that holds its token. */
-public String variable() { return isDefault() ? "NOMAD_TOKEN" : "NOMAD_TOKEN_" + name; }
+    /** The environment variable that holds its token. */
+    public String variable() {
+        return isDefault() ? "NOMAD_TOKEN" : "NOMAD_TOKEN_" + name;
+    }
 
-/** The file that holds its token, from the task's folder. */
-public String path() {
-return !filepath.isEmpty() ? filepath : isDefault() ? "secrets/nomad_token" : "secrets/nomad_%s.jwt".formatted(name);
-}
+    /** The file that holds its token, from the task's folder. */
+    public String path() {
+        return !filepath.isEmpty()
+                ? filepath
+                : isDefault() ? "secrets/nomad_token" : "secrets/nomad_%s.jwt".formatted(name);
+    }
 }
