@@ -107,6 +107,7 @@ public final class CassandraCommand {
             commitlog_total_space: 256MiB
             concurrent_reads: 4
             concurrent_writes: 4
+            native_transport_max_threads: 16
             """,
                 node.token(),
                 node.storageAddress().getHostAddress(),

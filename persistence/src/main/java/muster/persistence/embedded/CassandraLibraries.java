@@ -17,7 +17,7 @@ final class CassandraLibraries {
 
     private CassandraLibraries() {}
 
-    /** Our own jar comes first, because it shadows a class of Cassandra's and configures its logging. */
+    /** Our own jar comes first, because it shadows two classes of Cassandra's and configures its logging. */
     static String classPath() {
         Path folder = folder();
         try (Stream<Path> files = Files.list(folder)) {
