@@ -21,10 +21,14 @@ public final class Contact {
 
     private record Word(ToServer.Status status, long at) {}
 
+    /** What follows from a word. It is kept, since every reply to a read asks for the status. */
+    private record Reading(@Nullable Word word, boolean served, boolean ownWord, List<ClusterStatus.Member> members) {}
+
     private final Post post;
     private final Ticker ticker;
     private final Supplier<Optional<String>> ownJournalProblem;
     private volatile @Nullable Word last;
+    private volatile @Nullable Reading lastReading;
 
     public Contact(Post post, Ticker ticker, Supplier<Optional<String>> ownJournalProblem) {
         this.post = post;
@@ -85,25 +89,34 @@ public final class Contact {
         return serving() == null ? "No cluster leader" : "the leader did not answer in time";
     }
 
+    @SuppressWarnings("ReferenceEquality") // Each word is one object.
     public ClusterStatus status(ServerInfo self) {
         Word word = last;
         ToServer.Status leader = serving();
+        Reading reading = lastReading;
+        if (reading == null || reading.word() != word || reading.served() != (leader != null)) {
+            reading = read(word, leader != null, self);
+            lastReading = reading;
+        }
+        return new ClusterStatus(
+                self,
+                leader == null ? null : leader.leader(),
+                word == null || reading.ownWord() ? Duration.ZERO : Duration.ofMillis(silence()),
+                reading.members(),
+                journalProblem());
+    }
+
+    private static Reading read(@Nullable Word word, boolean served, ServerInfo self) {
         SortedMap<String, ClusterStatus.Member> members = new TreeMap<>();
         if (word != null) {
             for (ClusterStatus.Member member : word.status().members()) {
-                boolean unheardLeader =
-                        leader == null && member.server().equals(word.status().leader());
+                boolean unheardLeader = !served && member.server().equals(word.status().leader());
                 members.put(
                         member.server().name() + " " + member.server().rpcAddress(),
                         unheardLeader ? new ClusterStatus.Member(member.server(), false) : member);
             }
         }
         members.put(self.name() + " " + self.rpcAddress(), new ClusterStatus.Member(self, true));
-        return new ClusterStatus(
-                self,
-                leader == null ? null : leader.leader(),
-                word == null || word.status().leader().equals(self) ? Duration.ZERO : Duration.ofMillis(silence()),
-                List.copyOf(members.values()),
-                journalProblem());
+        return new Reading(word, served, word != null && word.status().leader().equals(self), List.copyOf(members.values()));
     }
 }

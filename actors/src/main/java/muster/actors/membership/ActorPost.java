@@ -1,5 +1,6 @@
 package muster.actors.membership;
 
+import java.util.function.Consumer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import muster.actors.wire.LeaderMessage;
@@ -26,11 +27,13 @@ public final class ActorPost implements Post {
             ActorRefResolver resolver,
             ActorRefProvider provider,
             String self,
+            Consumer<ToServer> receiver,
             ActorRef<LeaderMessage> singleton,
             ActorRef<Submit> entities,
             Map<String, ActorRef<Wire>> resolved) {
         /**
-         * By path, since resolving the text would go through a cache that Pekko keeps for each thread. The callers' threads outlive the actor system, and would keep every ended one in memory.
+         * By path, since resolving the text would go through a cache that Pekko keeps for each thread. The callers'
+         * threads outlive the actor system, and would keep every ended one in memory.
          */
         ActorRef<Wire> resolve(String address) {
             return Adapter.toTyped(provider.resolveActorRef(ActorPaths.fromString(address)));
@@ -43,6 +46,7 @@ public final class ActorPost implements Post {
     void connect(
             ActorSystem<?> system,
             ActorRef<ToServer> inbox,
+            Consumer<ToServer> receiver,
             ActorRef<LeaderMessage> singleton,
             ActorRef<Submit> entities) {
         ActorRefResolver resolver = ActorRefResolver.get(system);
@@ -51,6 +55,7 @@ public final class ActorPost implements Post {
                 resolver,
                 provider,
                 resolver.toSerializationFormat(inbox),
+ receiver,
                 singleton,
                 entities,
                 new ConcurrentHashMap<>());
@@ -98,7 +103,14 @@ public final class ActorPost implements Post {
 
     @Override
     public void toServer(String address, ToServer message) {
-        send(address, message);
+        Routes current = routes;
+        // These two come with every write and only complete a future, so within a server they skip the inbox's thread.
+        boolean light = message instanceof ToServer.Answer || message instanceof ToServer.Settled;
+        if (light && current != null && current.self().equals(address)) {
+            current.receiver().accept(message);
+        } else {
+            send(address, message);
+        }
     }
 
     @Override

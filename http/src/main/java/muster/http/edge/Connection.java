@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * One admitted connection: its requests, one at a time, each of which ends when the caller leaves.
  *
  * <p>One write may wake thousands of blocking queries, and a pass through each one's stream costs four times what its
- * socket does. So the answer to a request that has waited goes straight to the socket. Pekko is given a stand-in
- * afterwards, whose bytes are dropped.
+ * socket does. So the answer to a request that has waited goes straight to the socket. The request is tidied away
+ * afterwards, and Pekko is given a stand-in, whose bytes are dropped.
  */
 final class Connection implements Link.Observer {
     private static final HttpResponse STAND_IN = HttpResponse.create().withStatus(204);
@@ -79,6 +79,7 @@ final class Connection implements Link.Observer {
             Flow.of(HttpRequest.class)
                     .mapAsync(1, this::answer)
                     .join(shared.http().join(Flow.fromGraph(stage)))
+                    .addAttributes(link.ownThread())
                     .run(shared.materializer());
         }
     }
@@ -113,12 +114,20 @@ final class Connection implements Link.Observer {
         if (link.hasHungUp()) {
             lifetime.end();
         }
+        boolean staysOpen = staysOpen(request);
         return shared.exchanges().answer(request, lifetime).thenCompose(response -> {
             onlyWholeMessages &=
                     request.entity() instanceof HttpEntity.Strict && response.entity() instanceof HttpEntity.Strict;
             boolean mayGoAhead =
-                    stage.passed() == answered++ && onlyWholeMessages && lifetime.hasParked() && staysOpen(request);
-            return mayGoAhead ? sendAhead(response) : CompletableFuture.completedFuture(response);
+                    stage.passed() == answered++ && onlyWholeMessages && lifetime.hasParked() && staysOpen;
+            if (mayGoAhead) {
+                lifetime.stopWaiting();
+                return sendAhead(response);
+            }
+            if (response.entity() instanceof HttpEntity.Strict) {
+                lifetime.end();
+            }
+            return CompletableFuture.completedFuture(response);
         });
     }
 
@@ -132,6 +141,7 @@ final class Connection implements Link.Observer {
         CompletableFuture<HttpResponse> forPekko = new CompletableFuture<>();
         link.later(() -> {
             if (!WholeResponses.offer(response, link)) {
+                endRequest();
                 forPekko.complete(response);
                 return;
             }
@@ -148,6 +158,7 @@ final class Connection implements Link.Observer {
 
     private void giveStandIn() {
         if (owedToPekko != null) {
+            endRequest();
             owedToPekko.complete(STAND_IN);
             owedToPekko = null;
         }

@@ -103,7 +103,6 @@ final class Exchanges {
             Source<ByteString, ?> chunks = boundTo(lifetime, streamed.chunks());
             return CompletableFuture.completedFuture(response(reply, HttpEntities.createChunked(reply.type(), chunks)));
         }
-        lifetime.end();
         Body body = ((Reply.Whole) reply.content()).body();
         if (body.size() < SMALLEST_COMPRESSED
                 || !GZIP_ACCEPTED

@@ -1,5 +1,6 @@
 package muster.http.edge;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,6 +15,7 @@ final class Lifetime {
     private final AtomicBoolean atRest = new AtomicBoolean();
     private volatile boolean parked;
     private boolean ended;
+    private @Nullable Runnable givePlaceUp;
 
     /** @param working counts the port's requests that have neither parked nor ended */
     Lifetime(Link link, AtomicInteger working) {
@@ -52,6 +54,25 @@ final class Lifetime {
             }
         }
         cleanup.run();
+    }
+
+    /** Holds a place among the waiting, which is given up as soon as the answer is ready. */
+    void holdPlace(Runnable giveUp) {
+        synchronized (this) {
+            givePlaceUp = giveUp;
+        }
+        onEnd(this::stopWaiting);
+    }
+
+    void stopWaiting() {
+        Runnable due;
+        synchronized (this) {
+            due = givePlaceUp;
+            givePlaceUp = null;
+        }
+        if (due != null) {
+            due.run();
+        }
     }
 
     void end() {

@@ -50,7 +50,7 @@ public final class Listener implements AutoCloseable {
                 openers,
                 working);
         try {
-            sockets = new SocketServer(name, address, () -> tls == null ? null : tls.accepting(), this::accept);
+            sockets = new SocketServer(name, system, address, () -> tls == null ? null : tls.accepting(), this::accept);
         } catch (IOException e) {
             release();
             throw new BindFailure(name, address, String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT));

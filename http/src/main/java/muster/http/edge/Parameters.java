@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A request's query string. An empty value counts as none, except for a flag, which it sets. */
 public final class Parameters {
     private static final Set<String> DEFAULTS = Set.of("", "0", "false");
+    private static final Parameters NONE = new Parameters(Map.of(), Set.of());
 
     private final Map<String, List<String>> values;
     private final Set<String> bare;
@@ -29,6 +30,9 @@ public final class Parameters {
     }
 
     public static Parameters parse(String query) {
+        if (query.isEmpty()) {
+            return NONE;
+        }
         Map<String, List<String>> values = new LinkedHashMap<>();
         Set<String> bare = new HashSet<>();
         for (String pair : query.split("&", -1)) {

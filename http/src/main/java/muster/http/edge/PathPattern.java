@@ -9,14 +9,28 @@ import org.jspecify.annotations.Nullable;
 final class PathPattern {
     private final List<String> parts;
     private final boolean stretches;
+    private final long fixedParts;
 
     PathPattern(String pattern) {
         parts = List.of(pattern.substring(1).split("/", -1));
         stretches = pattern.contains("*}");
+        fixedParts = parts.stream().takeWhile(part -> !part.startsWith("{")).count();
     }
 
     long literals() {
         return parts.stream().filter(part -> !part.startsWith("{")).count();
+    }
+
+    /** Whether a path with this segment at this position could match. */
+    boolean admits(int position, String segment) {
+        String fixed = fixedAt(position);
+        return fixed == null || fixed.equals(segment);
+    }
+
+    /** The segment that every matching path has at this position, if there is one. */
+    @Nullable
+    String fixedAt(int position) {
+        return position < fixedParts ? parts.get(position) : null;
     }
 
     /** The variables' values, or null if the path is another. */

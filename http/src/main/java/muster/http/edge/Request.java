@@ -172,11 +172,17 @@ public final class Request {
         return future.isDone() ? future : future.whenCompleteAsync((value, failure) -> {}, pool);
     }
 
+    /** The same on the connection's own thread, which saves a change of thread where little follows. */
+    public <T> CompletableFuture<T> resumingInline(CompletionStage<T> stage) {
+        CompletableFuture<T> future = stage.toCompletableFuture();
+        return future.isDone() ? future : future.whenCompleteAsync((value, failure) -> {}, lifetime.link()::later);
+    }
+
     /** Counts this request among those that wait, until it ends. Throws if too many do. */
     public void park() {
         if (lifetime.park()) {
             admission.park();
-            lifetime.onEnd(admission::unpark);
+            lifetime.holdPlace(admission::unpark);
         }
     }
 

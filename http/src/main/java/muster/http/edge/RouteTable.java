@@ -1,5 +1,7 @@
 package muster.http.edge;
 
+import java.util.Objects;
+import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,8 +14,11 @@ import muster.protocol.text.Spelling;
 
 /** Finds a request's route. Of the patterns that match a path, the one with the most fixed segments owns it. */
 public final class RouteTable {
+    /** Nearly every path starts with /v1, so the next segment is the one that tells them apart. */
+    private static final int TELLING = 1;
 
     private final List<Resource> resources = new ArrayList<>();
+    private final Map<String, List<Resource>> byTellingSegment = new HashMap<>();
 
     private record Resource(PathPattern pattern, SortedMap<String, Route> byMethod) {}
 
@@ -43,10 +48,16 @@ public final class RouteTable {
         }
         byPattern.forEach((pattern, byMethod) -> resources.add(new Resource(new PathPattern(pattern), byMethod)));
         resources.sort(Comparator.comparingLong(resource -> -resource.pattern().literals()));
+        resources.stream()
+                .map(resource -> resource.pattern().fixedAt(TELLING))
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(segment -> byTellingSegment.put(segment, resources.stream().filter(resource -> resource.pattern().admits(TELLING, segment)).toList()));
     }
 
     Match find(String method, List<String> segments, Parameters parameters) {
-        for (Resource resource : resources) {
+        List<Resource> candidates = segments.size() > TELLING ? byTellingSegment.getOrDefault(segments.get(TELLING), resources) : resources;
+        for (Resource resource : candidates) {
             Map<String, String> variables = resource.pattern().match(segments);
             if (variables != null) {
                 Route route = resource.byMethod().get(method);

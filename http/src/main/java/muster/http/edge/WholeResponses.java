@@ -1,5 +1,6 @@
 package muster.http.edge;
 
+import java.util.Arrays;
 import java.nio.charset.StandardCharsets;
 import muster.http.socket.Link;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
@@ -39,8 +40,11 @@ final class WholeResponses {
             head.append("\r\nContent-Type: ").append(entity.getContentType());
         }
         head.append("\r\nContent-Length: ").append(entity.getData().size()).append("\r\n\r\n");
-        return link.offer(ByteString.fromArrayUnsafe(head.toString().getBytes(StandardCharsets.UTF_8))
-                .concat(entity.getData()));
+        byte[] start = head.toString().getBytes(StandardCharsets.UTF_8);
+        byte[] body = entity.getData().toArrayUnsafe();
+        byte[] whole = Arrays.copyOf(start, start.length + body.length);
+        System.arraycopy(body, 0, whole, start.length, body.length);
+        return link.offer(ByteString.fromArrayUnsafe(whole));
     }
 
     private static String now() {

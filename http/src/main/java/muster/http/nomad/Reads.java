@@ -59,10 +59,12 @@ public final class Reads {
 
     /** A view that is as fresh as the request asks. */
     public CompletableFuture<ClusterState> view(Request request) {
-        Parameters parameters = request.parameters();
+        return request.resuming(freshEnough(request.parameters()));
+    }
+
+    private CompletionStage<ClusterState> freshEnough(Parameters parameters) {
         if (!parameters.flag("stale")) {
-            return request.resuming(
-                    control.read(parameters.flag("consistent") ? Consistency.CONSISTENT : Consistency.DEFAULT));
+            return control.read(parameters.flag("consistent") ? Consistency.CONSISTENT : Consistency.DEFAULT);
         }
         if (parameters.flag("consistent")) {
             throw ApiException.badRequest("a read cannot be both stale and consistent");
@@ -70,7 +72,7 @@ public final class Reads {
         if (control.view().index() == 0 && control.status().leader() == null) {
             throw new UnavailableException("this server has not read the journal yet");
         }
-        return request.resuming(control.read(Consistency.STALE));
+        return control.read(Consistency.STALE);
     }
 
     public CompletionStage<Reply> answer(Request request, Query query) {
@@ -98,7 +100,7 @@ public final class Reads {
                     .thenCompose(fresh -> queries.results().read(query))
                     .thenApply(current -> stream(request, frames(query, after)));
         }
-        return view(request)
+        return request.resumingInline(freshEnough(parameters))
                 .thenCompose(fresh -> queries.await(request, query, index, wait))
                 .thenApply(reply);
     }

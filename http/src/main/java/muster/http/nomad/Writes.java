@@ -43,6 +43,11 @@ public final class Writes {
         return request.resuming(control.submit(command, request.caller().origin()));
     }
 
+    /** The same for a route that has no more to do than word the outcome. */
+    public CompletableFuture<Outcome> attemptInline(Request request, Command<?> command) {
+        return request.resumingInline(control.submit(command, request.caller().origin()));
+    }
+
     /** Fails the request if the command is refused. */
     public CompletableFuture<Outcome> submit(Request request, Command<?> command) {
         return attempt(request, command).thenApply(Writes::accepted);

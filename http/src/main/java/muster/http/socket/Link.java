@@ -1,5 +1,6 @@
 package muster.http.socket;
 
+import org.apache.pekko.stream.Attributes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -51,19 +52,23 @@ public final class Link {
     }
 
     private final SocketChannel channel;
+    private final Attributes ownThread;
     private final InetAddress client;
     private final Queue<ByteString> unread = new ConcurrentLinkedQueue<>();
     private final AtomicInteger unreadBytes = new AtomicInteger();
     private volatile boolean hungUp;
     private volatile boolean ignoringInput;
+    private volatile long activeAt = System.nanoTime();
 
     // Used only on the link's thread.
     private @Nullable Observer observer;
     private @Nullable Future<?> closing;
+    private @Nullable Future<?> idleCheck;
     private boolean finished;
 
-    Link(SocketChannel channel) {
+    Link(SocketChannel channel, Attributes ownThread) {
         this.channel = channel;
+        this.ownThread = ownThread;
         client = channel.remoteAddress().getAddress();
     }
 
@@ -72,9 +77,17 @@ public final class Link {
         observer = told;
         channel.closeFuture().addListener(closed -> {
             cancelClosing();
+            if (idleCheck != null) {
+                idleCheck.cancel(false);
+            }
             noteHangUp();
             told.closed();
         });
+    }
+
+    /** Makes a stream run on the link's thread. */
+    public Attributes ownThread() {
+        return ownThread;
     }
 
     public InetAddress client() {
@@ -126,6 +139,7 @@ public final class Link {
     public boolean offer(ByteString bytes) {
         boolean room = bytes.size() <= SLICE_BYTES && channel.isWritable();
         if (room) {
+            activeAt = System.nanoTime();
             channel.writeAndFlush(Unpooled.wrappedBuffer(bytes.toArrayUnsafe()), channel.voidPromise());
         }
         return room;
@@ -133,6 +147,7 @@ public final class Link {
 
     /** Sends the bytes as fast as the caller reads. Nothing else may be sent until {@code sent} has run. */
     void send(ByteString bytes, Runnable sent) {
+        activeAt = System.nanoTime();
         ByteString rest = bytes.drop(SLICE_BYTES);
         channel.writeAndFlush(Unpooled.wrappedBuffer(bytes.take(SLICE_BYTES).asByteBuffer()))
                 .addListener(written -> {
@@ -178,6 +193,16 @@ public final class Link {
         closing = channel.eventLoop().schedule(this::abort, delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
+    /** Netty's own idle handler would add a promise and a listener to every write. Only on the link's thread. */
+    void closeWhenIdle(Duration limit) {
+        long left = activeAt + limit.toNanos() - System.nanoTime();
+        if (left <= 0) {
+            abort();
+        } else if (channel.isOpen()) {
+            idleCheck = channel.eventLoop().schedule(() -> closeWhenIdle(limit), left, TimeUnit.NANOSECONDS);
+        }
+    }
+
     private void cancelClosing() {
         if (closing != null) {
             closing.cancel(false);
@@ -216,6 +241,7 @@ public final class Link {
                 if (ignoringInput || observer == null || !bytes.isReadable()) {
                     return;
                 }
+                activeAt = System.nanoTime();
                 unreadBytes.addAndGet(bytes.readableBytes());
                 unread.add(ByteString.fromArrayUnsafe(ByteBufUtil.getBytes(bytes)));
                 throttle();
@@ -226,7 +252,7 @@ public final class Link {
             public void userEventTriggered(ChannelHandlerContext context, Object event) {
                 boolean endOfInput =
                         event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent;
-                if (event instanceof IdleStateEvent || (endOfInput && finished)) {
+                if (endOfInput && finished) {
                     abort();
                 } else if (endOfInput) {
                     noteHangUp();

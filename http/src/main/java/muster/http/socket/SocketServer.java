@@ -1,5 +1,12 @@
 package muster.http.socket;
 
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.stream.ActorAttributes;
+import org.apache.pekko.stream.Attributes;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -31,6 +38,7 @@ public final class SocketServer implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMinutes(15);
 
     private final EventLoopGroup threads;
+    private final Map<EventExecutor, Attributes> dispatchers = new HashMap<>();
     private final Channel listening;
     private final InetSocketAddress address;
 
@@ -41,11 +49,16 @@ public final class SocketServer implements AutoCloseable {
      * @param accept is told of each connection on the thread that serves it, before anything is read
      */
     public SocketServer(
-            String name, InetSocketAddress address, Supplier<@Nullable SSLEngine> tls, Consumer<Link> accept)
+            String name, ActorSystem system, InetSocketAddress address, Supplier<@Nullable SSLEngine> tls, Consumer<Link> accept)
             throws IOException {
         threads = new NioEventLoopGroup(
-                Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+                Runtime.getRuntime().availableProcessors(),
                 new DefaultThreadFactory(name + "-io", true));
+        for (EventExecutor loop : threads) {
+            String id = "muster-loop-" + dispatchers.size();
+            LoopDispatcher.register(system, id, loop);
+            dispatchers.put(loop, ActorAttributes.dispatcher(id));
+        }
         ChannelFuture bound = new ServerBootstrap()
                 .group(threads)
                 .channel(NioServerSocketChannel.class)
@@ -70,12 +83,13 @@ public final class SocketServer implements AutoCloseable {
         this.address = (InetSocketAddress) listening.localAddress();
     }
 
-    private static Link open(SocketChannel channel, @Nullable SSLEngine engine) {
+    private Link open(SocketChannel channel, @Nullable SSLEngine engine) {
         if (engine != null) {
             channel.pipeline().addLast(new SslHandler(engine));
         }
-        Link link = new Link(channel);
-        channel.pipeline().addLast(new IdleStateHandler(0, 0, IDLE.toSeconds(), TimeUnit.SECONDS), link.events());
+        Link link = new Link(channel, requireNonNull(dispatchers.get(channel.eventLoop())));
+        channel.pipeline().addLast(link.events());
+        link.closeWhenIdle(IDLE);
         return link;
     }
 

@@ -40,17 +40,21 @@ public final class Codec<T> {
     public static final Codec<Write.Part> PARTS = new Codec<>(Write.Part.class, 102);
     public static final Codec<Submission> SUBMISSIONS = new Codec<>(Submission.class, 103);
 
+    private static final int COUNTING_BUFFER_BYTES = 256;
     private static final int POOLED = 16;
     private static final int FIRST_BUFFER_BYTES = 1024;
 
     private final Class<T> type;
     private final Layout layout;
+    private final int headerBytes;
     private final Pool<Kryo> kryos;
 
     /** Makes a codec for a record or a closed set of records, under a number that is never changed or reused. */
     public Codec(Class<T> type, int number) {
         this.type = type;
         layout = Layout.of(Shape.of(type));
+        // The format's version, and the type's number, to which Kryo adds two.
+        headerBytes = 1 + Output.varIntLength(number + 2, true);
         kryos = new Pool<>(true, false, POOLED) {
             @Override
             protected Kryo create() {
@@ -104,9 +108,9 @@ public final class Codec<T> {
 
     /** The length of {@link #encode}, without keeping the bytes. */
     public long sizeOf(T value) {
-        Output output = new Output(OutputStream.nullOutputStream(), FIRST_BUFFER_BYTES);
-        write(output, value);
-        return output.total();
+        Output output = new Output(OutputStream.nullOutputStream(), COUNTING_BUFFER_BYTES);
+        layout.write(output, value);
+        return headerBytes + output.total();
     }
 
     public T decode(byte[] bytes) {

@@ -29,7 +29,7 @@ final class RecordLayout implements Layout {
 
     private final RecordShape shape;
     // Resolved on first use, since a record may contain its own type.
-    private volatile @Nullable List<Slot> slots;
+    private volatile Slot @Nullable [] slots;
 
     private RecordLayout(RecordShape shape) {
         this.shape = shape;
@@ -39,8 +39,8 @@ final class RecordLayout implements Layout {
         return LAYOUTS.get(type);
     }
 
-    private List<Slot> slots() {
-        List<Slot> known = slots;
+    private Slot[] slots() {
+        Slot[] known = slots;
         if (known == null) {
             List<Slot> built = new ArrayList<>();
             for (RecordShape.Component component : shape.components()) {
@@ -49,7 +49,7 @@ final class RecordLayout implements Layout {
                 built.add(new Slot(
                         component, layout, (tag << Kind.BITS) | layout.kind().code(), isSecret(component, layout)));
             }
-            known = List.copyOf(built);
+            known = built.toArray(Slot[]::new);
             slots = known;
         }
         return known;
@@ -89,25 +89,25 @@ final class RecordLayout implements Layout {
 
     @Override
     public Object read(Input input) {
-        List<Slot> known = slots();
-        @Nullable Object[] values = new Object[known.size()];
+        Slot[] known = slots();
+        @Nullable Object[] values = new Object[known.length];
         for (int header = input.readVarInt(true); header != 0; header = input.readVarInt(true)) {
             int position = (header >>> Kind.BITS) - 1;
             if (position < 0 || position >= values.length) {
                 Kind.inLowBitsOf(header).skip(input);
-            } else if (header == known.get(position).header()) {
-                values[position] = known.get(position).layout().read(input);
-            } else if (known.get(position).secret()
-                    && header == known.get(position).partedHeader()
+            } else if (header == known[position].header()) {
+                values[position] = known[position].layout().read(input);
+            } else if (known[position].secret()
+                    && header == known[position].partedHeader()
                     && input instanceof Secrets.Joining joining) {
-                values[position] = joining.readSecret(known.get(position).layout());
+                values[position] = joining.readSecret(known[position].layout());
             } else {
-                throw malformed(known.get(position), "is of another kind");
+                throw malformed(known[position], "is of another kind");
             }
         }
         for (int position = 0; position < values.length; position++) {
             if (values[position] == null) {
-                values[position] = valueIfAbsent(known.get(position));
+                values[position] = valueIfAbsent(known[position]);
             }
         }
         return shape.create(values);

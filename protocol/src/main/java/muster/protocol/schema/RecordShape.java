@@ -1,5 +1,6 @@
 package muster.protocol.schema;
 
+import java.lang.reflect.Field;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -72,15 +73,20 @@ public final class RecordShape implements Shape {
     /** One component of a record. */
     public static final class Component {
         private final RecordComponent declared;
-        private final Method accessor;
+        private final Field field;
         private final Shape shape;
         private final boolean nullable;
         private final @Nullable Object absent;
 
         private Component(RecordComponent declared) {
             this.declared = declared;
-            accessor = declared.getAccessor();
-            accessor.setAccessible(true);
+            // Calling the accessor by reflection is slower, and makes the JVM generate a class for each.
+            try {
+                field = declared.getDeclaringRecord().getDeclaredField(declared.getName());
+            } catch (NoSuchFieldException e) {
+                throw new IllegalStateException("every component has a field", e);
+            }
+            field.setAccessible(true);
             shape = Shape.of(declared.getGenericType());
             nullable = declared.getAnnotatedType().isAnnotationPresent(Nullable.class);
             absent = nullable ? null : shape.empty();
@@ -109,7 +115,7 @@ public final class RecordShape implements Shape {
 
         public @Nullable Object of(Object record) {
             try {
-                return accessor.invoke(record);
+                return field.get(record);
             } catch (ReflectiveOperationException e) {
                 throw unwrapped(e);
             }

@@ -1,5 +1,6 @@
 package muster.http.consul.kv;
 
+import java.util.ArrayList;
 import static muster.protocol.acl.Capability.READ;
 import static muster.protocol.acl.Capability.WRITE;
 
@@ -28,7 +29,7 @@ import muster.protocol.schema.Bytes;
 
 /** The routes under {@code /v1/kv/}. */
 public final class KvRoutes {
-    private static final Pattern ROOT = Pattern.compile("^.*?/kv/*");
+    private static final String ROOT = "/kv";
     private static final Reply DONE = Reply.json(BooleanNode.TRUE);
     private static final Reply LOST = Reply.json(BooleanNode.FALSE);
 
@@ -101,7 +102,7 @@ public final class KvRoutes {
     private CompletionStage<Reply> put(Request request) {
         Parameters parameters = request.parameters();
         String key = required(keyOf(request));
-        requireFits("the value of key \"%s\"".formatted(key), request.body().size());
+        requireFits("the value of key \"" + key + "\"", request.body().size());
         String condition = onlyOne(parameters, "cas", "acquire", "release");
         Verb verb = switch (condition) {
             case "cas" -> Verb.CAS;
@@ -137,7 +138,7 @@ public final class KvRoutes {
     }
 
     private CompletionStage<Reply> apply(Request request, KvOperation operation) {
-        return writes.attempt(request, KvCommand.Transact.of(operation)).thenApply(outcome -> {
+        return writes.attemptInline(request, KvCommand.Transact.of(operation)).thenApply(outcome -> {
             if (Writes.conflicts(outcome)) {
                 return LOST;
             }
@@ -153,8 +154,11 @@ public final class KvRoutes {
     /** From the path as it was sent, since a key's slashes count, even a last one. Leading ones do not. */
     private static String keyOf(Request request) {
         String path = request.rawPath();
-        String encoded = ROOT.matcher(path).replaceFirst("");
-        return checked("the key", URLDecoder.decode(encoded.replace("+", "%2B"), StandardCharsets.UTF_8));
+        int start = path.indexOf(ROOT) + ROOT.length();
+        while (path.startsWith("/", start)) {
+            start++;
+        }
+        return checked("the key", URLDecoder.decode(path.substring(start).replace("+", "%2B"), StandardCharsets.UTF_8));
     }
 
     public static String checked(String field, String key) {
@@ -182,9 +186,12 @@ public final class KvRoutes {
 
     /** Whichever of the parameters is given, or the empty string. */
     private static String onlyOne(Parameters parameters, String... names) {
-        List<String> given = Stream.of(names)
-                .filter(name -> Conventions.isOn(parameters, name))
-                .toList();
+        List<String> given = new ArrayList<>();
+        for (String name : names) {
+            if (Conventions.isOn(parameters, name)) {
+                given.add(name);
+            }
+        }
         if (given.size() > 1) {
             throw ApiException.badRequest("Conflicting flags: " + String.join(" and ", given));
         }
