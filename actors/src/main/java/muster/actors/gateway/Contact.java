@@ -110,13 +110,15 @@ public final class Contact {
         SortedMap<String, ClusterStatus.Member> members = new TreeMap<>();
         if (word != null) {
             for (ClusterStatus.Member member : word.status().members()) {
-                boolean unheardLeader = !served && member.server().equals(word.status().leader());
+                boolean unheardLeader =
+                        !served && member.server().equals(word.status().leader());
                 members.put(
                         member.server().name() + " " + member.server().rpcAddress(),
                         unheardLeader ? new ClusterStatus.Member(member.server(), false) : member);
             }
         }
         members.put(self.name() + " " + self.rpcAddress(), new ClusterStatus.Member(self, true));
-        return new Reading(word, served, word != null && word.status().leader().equals(self), List.copyOf(members.values()));
+        return new Reading(
+                word, served, word != null && word.status().leader().equals(self), List.copyOf(members.values()));
     }
 }

@@ -1,8 +1,8 @@
 package muster.actors.membership;
 
-import java.util.function.Consumer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import muster.actors.wire.LeaderMessage;
 import muster.actors.wire.Post;
 import muster.actors.wire.Submit;
@@ -55,7 +55,7 @@ public final class ActorPost implements Post {
                 resolver,
                 provider,
                 resolver.toSerializationFormat(inbox),
- receiver,
+                receiver,
                 singleton,
                 entities,
                 new ConcurrentHashMap<>());

@@ -79,7 +79,7 @@ public final class ClusterSession implements LeaderActor.Host {
         post.connect(
                 system,
                 system.systemActorOf(inbox, "inbox", DispatcherSelector.fromConfig("muster.inbox-dispatcher")),
- receiver,
+                receiver,
                 singleton,
                 Shards.start(system, post, court.view()::state, court.ticker()));
     }

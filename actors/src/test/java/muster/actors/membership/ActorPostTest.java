@@ -36,7 +36,7 @@ class ActorPostTest {
         post.connect(
                 kit.system(),
                 inbox.ref(),
- inbox.ref()::tell,
+                inbox.ref()::tell,
                 kit.<LeaderMessage>createTestProbe().ref(),
                 kit.<Submit>createTestProbe().ref());
         ToServer message = new ToServer.CommitIndex(1, 2);

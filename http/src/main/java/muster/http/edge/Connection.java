@@ -118,8 +118,7 @@ final class Connection implements Link.Observer {
         return shared.exchanges().answer(request, lifetime).thenCompose(response -> {
             onlyWholeMessages &=
                     request.entity() instanceof HttpEntity.Strict && response.entity() instanceof HttpEntity.Strict;
-            boolean mayGoAhead =
-                    stage.passed() == answered++ && onlyWholeMessages && lifetime.hasParked() && staysOpen;
+            boolean mayGoAhead = stage.passed() == answered++ && onlyWholeMessages && lifetime.hasParked() && staysOpen;
             if (mayGoAhead) {
                 lifetime.stopWaiting();
                 return sendAhead(response);

@@ -1,11 +1,11 @@
 package muster.http.edge;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import muster.http.socket.Link;
+import org.jspecify.annotations.Nullable;
 
 /** Lasts from a request's arrival until its answer is complete or its caller has left, whichever comes first. */
 final class Lifetime {

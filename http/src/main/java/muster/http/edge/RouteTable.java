@@ -1,12 +1,12 @@
 package muster.http.edge;
 
-import java.util.Objects;
-import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -52,11 +52,16 @@ public final class RouteTable {
                 .map(resource -> resource.pattern().fixedAt(TELLING))
                 .filter(Objects::nonNull)
                 .distinct()
-                .forEach(segment -> byTellingSegment.put(segment, resources.stream().filter(resource -> resource.pattern().admits(TELLING, segment)).toList()));
+                .forEach(segment -> byTellingSegment.put(
+                        segment,
+                        resources.stream()
+                                .filter(resource -> resource.pattern().admits(TELLING, segment))
+                                .toList()));
     }
 
     Match find(String method, List<String> segments, Parameters parameters) {
-        List<Resource> candidates = segments.size() > TELLING ? byTellingSegment.getOrDefault(segments.get(TELLING), resources) : resources;
+        List<Resource> candidates =
+                segments.size() > TELLING ? byTellingSegment.getOrDefault(segments.get(TELLING), resources) : resources;
         for (Resource resource : candidates) {
             Map<String, String> variables = resource.pattern().match(segments);
             if (variables != null) {

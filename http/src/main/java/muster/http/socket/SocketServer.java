@@ -1,12 +1,7 @@
 package muster.http.socket;
 
-import org.apache.pekko.actor.ActorSystem;
-import org.apache.pekko.stream.ActorAttributes;
-import org.apache.pekko.stream.Attributes;
-import io.netty.util.concurrent.EventExecutor;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -17,15 +12,20 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.stream.ActorAttributes;
+import org.apache.pekko.stream.Attributes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,11 +49,14 @@ public final class SocketServer implements AutoCloseable {
      * @param accept is told of each connection on the thread that serves it, before anything is read
      */
     public SocketServer(
-            String name, ActorSystem system, InetSocketAddress address, Supplier<@Nullable SSLEngine> tls, Consumer<Link> accept)
+            String name,
+            ActorSystem system,
+            InetSocketAddress address,
+            Supplier<@Nullable SSLEngine> tls,
+            Consumer<Link> accept)
             throws IOException {
         threads = new NioEventLoopGroup(
-                Runtime.getRuntime().availableProcessors(),
-                new DefaultThreadFactory(name + "-io", true));
+                Runtime.getRuntime().availableProcessors(), new DefaultThreadFactory(name + "-io", true));
         for (EventExecutor loop : threads) {
             String id = "muster-loop-" + dispatchers.size();
             LoopDispatcher.register(system, id, loop);

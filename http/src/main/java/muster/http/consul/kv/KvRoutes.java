@@ -1,15 +1,14 @@
 package muster.http.consul.kv;
 
-import java.util.ArrayList;
 import static muster.protocol.acl.Capability.READ;
 import static muster.protocol.acl.Capability.WRITE;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.http.consul.Conventions;
 import muster.http.edge.ApiException;

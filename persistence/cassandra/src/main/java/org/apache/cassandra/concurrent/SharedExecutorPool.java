@@ -1,7 +1,7 @@
 package org.apache.cassandra.concurrent;
 
-import org.apache.cassandra.utils.JVMStabilityInspector;
 import java.util.List;
+import org.apache.cassandra.utils.JVMStabilityInspector;
 
 /**
  * Shadows Cassandra's class of this name, whose idle workers poll for tasks every few microseconds. That suits a node
