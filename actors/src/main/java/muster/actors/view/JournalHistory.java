@@ -98,7 +98,9 @@ public final class JournalHistory implements History, AutoCloseable {
 
     @Override
     public CompletionStage<Long> indexAt(Instant time) {
-        return on(searches, () -> reader().indexAt(time, view.snapshot().position()));
+        return on(
+                searches,
+                () -> finder.indexAt(storage.get(), time, view.snapshot().position()));
     }
 
     private JournalReader reader() {

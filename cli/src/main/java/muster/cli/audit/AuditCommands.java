@@ -4,6 +4,12 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "audit",
-        description = "Read, replay and verify the journal.",
-        subcommands = {AuditLogCommand.class, AuditReplayCommand.class, AuditVerifyCommand.class})
+        description = "Read, compare, replay and verify the journal.",
+        subcommands = {
+            AuditLogCommand.class,
+            AuditDiffCommand.class,
+            AuditKeyCommand.class,
+            AuditReplayCommand.class,
+            AuditVerifyCommand.class
+        })
 public final class AuditCommands {}

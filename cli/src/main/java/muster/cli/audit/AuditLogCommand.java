@@ -11,6 +11,7 @@ import muster.cli.api.Patience;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
 import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Progress;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +35,22 @@ final class AuditLogCommand extends ApiCommand {
     @Option(names = "-entity", paramLabel = "ENTITY", description = "Such as job/NAMESPACE/ID, node/ID or watch/NAME.")
     String entity = "";
 
+    @Option(names = "-alloc", paramLabel = "ID", description = "One allocation, by at least 8 characters of its id.")
+    String allocation = "";
+
+    @Option(names = "-key", paramLabel = "KEY", description = "One KV key.")
+    String key = "";
+
     @Option(names = "-actor", paramLabel = "ACTOR", description = "A token's accessor, anonymous, or a component.")
     String actor = "";
 
     @Option(names = "-type", paramLabel = "TYPE", description = "An event's type, such as JobRegistered.")
     String type = "";
 
-    @Option(names = "-since", paramLabel = "WHEN", description = "A time in RFC 3339, a date, or an age such as 2h.")
+    @Option(
+            names = "-since",
+            paramLabel = "WHEN",
+            description = "A time in RFC 3339, a date, or an age such as '2h ago'.")
     String since = "";
 
     @Option(names = "-until", paramLabel = "WHEN", description = "Likewise.")
@@ -59,6 +69,9 @@ final class AuditLogCommand extends ApiCommand {
             description = "Keep printing new entries.")
     boolean follow;
 
+    @Option(names = "-reverse", description = "Newest first.")
+    boolean reverse;
+
     @Option(names = "-json", description = "Print each entry as one line of JSON.")
     boolean json;
 
@@ -66,11 +79,12 @@ final class AuditLogCommand extends ApiCommand {
 
     @Override
     protected int run(Api api, Terminal terminal) {
-        if (follow && (to != null || !until.isEmpty())) {
-            throw new CommandFailure("-follow has no end, so it cannot go with -to or -until");
+        if (follow && (to != null || !until.isEmpty() || reverse)) {
+            throw new CommandFailure("-follow has no end, so it cannot go with -to, -until or -reverse");
         }
         Route filtered = filtered(Instant.now());
         PrintStream out = terminal.out();
+        Progress progress = new Progress(terminal.err()::println);
         Reply page = api.get(filtered.with("from", from));
         if (!json) {
             out.printf(LINE, "Index", "Time", "Actor", "Cause", "Entity", "Event");
@@ -78,6 +92,9 @@ final class AuditLogCommand extends ApiCommand {
         while (print(page, out) && (follow || !page.nextToken().isEmpty())) {
             if (page.nextToken().isEmpty()) {
                 Patience.pause(POLL);
+            } else {
+                String place = page.nextToken();
+                progress.stillAt(() -> "index " + place);
             }
             Route next = filtered.with("from", from).with("next_token", page.nextToken());
             page = Patience.retrying(() -> api.get(next));
@@ -88,6 +105,9 @@ final class AuditLogCommand extends ApiCommand {
     private Route filtered(Instant now) {
         return Route.of("audit", "events")
                 .with("entity", entity)
+                .with("allocation", allocation)
+                .with("key", key)
+                .with("reverse", reverse ? true : null)
                 .with("actor", actor)
                 .with("type", type)
                 .with("since", since.isEmpty() ? null : Moments.parse(since, now))
@@ -112,7 +132,10 @@ final class AuditLogCommand extends ApiCommand {
                         Words.printable(entry.entity()),
                         Words.printable(entry.type() + ": " + entry.summary()));
             }
-            from = entry.index() + 1;
+        }
+        if (follow && page.nextToken().isEmpty()) {
+            // Everything up to the page's index has been searched, whether or not it matched.
+            from = Math.max(from == null ? 0 : from, page.index() + 1);
         }
         return !out.checkError();
     }

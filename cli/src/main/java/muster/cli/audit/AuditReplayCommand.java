@@ -3,6 +3,7 @@ package muster.cli.audit;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import muster.cli.api.Json;
@@ -17,7 +18,6 @@ import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import muster.http.StateJson;
 import muster.protocol.view.ClusterState;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,9 +30,8 @@ final class AuditReplayCommand implements Action {
     @Mixin
     JournalFlags source = new JournalFlags();
 
-    @Option(names = "-at", paramLabel = "INDEX", description = "Stop after this entry. Default: the last.")
-    @Nullable
-    Long at;
+    @Option(names = "-at", paramLabel = "WHEN", description = "Stop at " + Moments.FORMS + ". Default: the end.")
+    String at = "";
 
     @Option(names = "-json", description = "Print the whole state, each list as its route gives it.")
     boolean json;
@@ -42,12 +41,14 @@ final class AuditReplayCommand implements Action {
 
     @Override
     public int run(Terminal terminal) {
-        if (at != null && at < 0) {
-            throw new CommandFailure("-at cannot be negative");
+        Instant now = Instant.now();
+        Instant time = at.isEmpty() || Moments.isIndex(at) ? null : Moments.parse(at, now);
+        if (time != null && time.isAfter(now)) {
+            throw new CommandFailure(time + " is in the future");
         }
-        OptionalLong last = at == null ? OptionalLong.empty() : OptionalLong.of(at);
+        OptionalLong last = Moments.isIndex(at) ? OptionalLong.of(Long.parseLong(at.strip())) : OptionalLong.empty();
         return source.read(terminal, (journal, progress) -> {
-            ClusterState state = journal.replay(last, progress);
+            ClusterState state = time == null ? journal.replay(last, progress) : journal.replay(time, progress);
             if (json) {
                 StateJson.write(state, terminal.out());
             } else {

@@ -32,6 +32,9 @@ public final class Moments {
     /** An age such as {@code 90m} or {@code 2 hours ago}, a time in RFC 3339, or a local date with or without a time. */
     static Instant parse(String typed, Instant now) {
         String text = typed.strip().toUpperCase(Locale.ROOT).replaceFirst("^(" + DATE + ")\\s+", "$1T");
+        if (text.matches("-\\d+")) {
+            throw new CommandFailure("an index cannot be negative, as %s is".formatted(text));
+        }
         try {
             if (text.matches(DATE)) {
                 return LocalDate.parse(text)

@@ -34,7 +34,9 @@ class AuditLogTest {
         agent.on(EVENTS, "[{'Index': 3}]").on(EVENTS, FakeAgent.Answer.text(403, "denied"));
 
         assertThat(agent.run("audit", "log", "-follow", "-json").out()).isEqualTo("{\"Index\":3}\n");
-        assertThat(agent.last(EVENTS).parameter("from")).isEqualTo("4");
+        assertThat(agent.last(EVENTS).parameter("from"))
+                .as("after the page's index")
+                .isEqualTo("8");
     }
 
     @ParameterizedTest

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import muster.http.acl.Rules;
@@ -61,7 +60,12 @@ public final class AuditRoutes {
                         .taking("from", "to", "since", "until", "entity", "actor", "type", "allocation", "key")
                         .taking("reverse", "per_page", "next_token")
                         .needs(ReadableEntries.RULE),
-                reading("/v1/audit/range", this::range).needs(ReadableEntries.RULE),
+                reading("/v1/audit/range", this::range)
+                        .taking("buckets", "since", "until")
+                        .needs(ReadableEntries.RULE),
+                Route.get("/v1/audit/diff", this::diff)
+                        .taking("from", "to")
+                        .needs(ReadableEntries.RULE.or(Rules.onSome(Realm.KEY, READ))),
                 reading("/v1/audit/key/{key*}", this::key)
                         .taking("per_page", "next_token")
                         .needs(Rules.on(Realm.KEY, "key", READ)),
@@ -81,12 +85,7 @@ public final class AuditRoutes {
     private Route explaining(String pattern, BiFunction<Request, Past, Answer> answer) {
         return Route.get(
                         pattern,
-                        request -> reads.view(request)
-                                .thenCompose(now -> request.parameters().has("at")
-                                        ? Moments.indexOf(request.parameters(), now, history)
-                                                .thenCompose(history::stateAt)
-                                        : CompletableFuture.completedFuture(now))
-                                .thenCompose(state -> run(request, state, answer)))
+                        request -> reads.state(request, "at").thenCompose(state -> run(request, state, answer)))
                 .taking("at");
     }
 
@@ -144,28 +143,22 @@ public final class AuditRoutes {
     }
 
     private Answer range(Request request, Past past) {
-        ClusterState now = past.state();
-        long at = moment(request.parameters(), past);
-        ObjectNode newest = point(now.index(), now.time());
-        ObjectNode oldest = point(past.first(Search.between(kept(past, 0), now.index()), any -> true))
-                .orElse(newest);
-        ObjectNode json = Json.object();
-        json.set("Oldest", oldest);
-        json.set("Newest", newest);
-        json.set(
-                "At",
-                at == now.index()
-                        ? newest
-                        : point(past.first(Search.backFrom(at), any -> true)).orElse(oldest));
-        return Answer.of(json);
+        Parameters parameters = request.parameters();
+        return Answer.of(new Timeline(history, past).describe(parameters, moment(parameters, past)));
     }
 
-    private static Optional<ObjectNode> point(Optional<Entry> entry) {
-        return entry.map(found -> point(found.index(), found.time()));
-    }
-
-    private static ObjectNode point(long index, Instant time) {
-        return Json.object().put("Index", index).put("Time", Json.time(time));
+    private CompletionStage<Reply> diff(Request request) {
+        if (!request.parameters().has("from")) {
+            throw ApiException.badRequest("from is required: an index, or a time such as 2026-01-31T12:00:00Z");
+        }
+        return reads.state(request, "from")
+                .thenCompose(from -> reads.state(request, "to")
+                        .thenCompose(to -> run(request, to, (same, past) -> {
+                            ObjectNode json = Json.object();
+                            json.set("From", new Timeline.Point(from.index(), from.time()).json());
+                            json.set("To", new Timeline.Point(to.index(), to.time()).json());
+                            return Answer.of(json.set("Changes", new StateDiff(from, to, request.sight()).changes()));
+                        })));
     }
 
     private Answer key(Request request, Past past) {

@@ -20,6 +20,7 @@ import muster.protocol.schema.Shape;
 import muster.protocol.schema.VariantShape;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.text.Durations;
+import org.jspecify.annotations.Nullable;
 
 /** A journal entry as the audit log shows it. Its event is written field by field, with what is sensitive redacted. */
 public final class EntryJson {
@@ -63,14 +64,19 @@ public final class EntryJson {
     private static ObjectNode fields(Object record) {
         ObjectNode json = Json.object();
         for (RecordShape.Component component : RecordShape.of(record.getClass()).components()) {
-            String name = Character.toUpperCase(component.name().charAt(0))
-                    + component.name().substring(1);
-            boolean sensitive = component.annotation(Sensitive.class) != null;
-            json.set(
-                    name,
-                    Json.orNull(component.of(record), value -> sensitive ? REDACTED : value(component.shape(), value)));
+            json.set(nameOf(component), valueOf(component, component.of(record)));
         }
         return json;
+    }
+
+    static String nameOf(RecordShape.Component component) {
+        return Character.toUpperCase(component.name().charAt(0))
+                + component.name().substring(1);
+    }
+
+    static JsonNode valueOf(RecordShape.Component component, @Nullable Object held) {
+        boolean sensitive = component.annotation(Sensitive.class) != null;
+        return Json.orNull(held, value -> sensitive ? REDACTED : value(component.shape(), value));
     }
 
     private static JsonNode scalar(Object value) {

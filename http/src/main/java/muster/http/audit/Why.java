@@ -78,7 +78,8 @@ final class Why {
         for (Entry entry : own) {
             if (entry.event() instanceof AllocationEvent.AllocationPlaced placed) {
                 addPlacement(entry, placed.allocation());
-            } else if (!(entry.event() instanceof AllocationEvent.AllocationReported)) {
+            } else if (!(entry.event() instanceof AllocationEvent.AllocationReported
+                    || entry.event() instanceof AllocationEvent.ExecSessionStarted)) {
                 chain.add(entry);
             }
         }
@@ -122,7 +123,7 @@ final class Why {
     }
 
     /** What of a report is worth a line. */
-    private record Gist(ClientStatus status, @Nullable Boolean healthy, int restarts) {
+    record Gist(ClientStatus status, @Nullable Boolean healthy, int restarts) {
         static Gist of(ClientReport report) {
             Health health = report.health();
             return new Gist(

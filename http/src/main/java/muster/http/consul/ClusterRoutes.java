@@ -41,19 +41,19 @@ final class ClusterRoutes {
         Function<Function<ClusterStatus, JsonNode>, Route.Handler> status =
                 render -> request -> Reply.json(render.apply(control.status())).now();
         return List.of(
-                Conventions.get("/v1/status/leader", status.apply(ClusterRoutes::leader))
+                Conventions.live("/v1/status/leader", status.apply(ClusterRoutes::leader))
                         .needs(Rule.OPEN),
-                Conventions.get("/v1/status/peers", status.apply(ClusterRoutes::peers))
+                Conventions.live("/v1/status/peers", status.apply(ClusterRoutes::peers))
                         .needs(Rule.OPEN),
-                Conventions.get(
+                Conventions.live(
                                 "/v1/catalog/datacenters",
                                 request -> conventions
                                         .stamped(Reply.json(Json.array().add(conventions.datacenter())), 1)
                                         .now())
                         .needs(Rule.OPEN),
-                Conventions.get("/v1/operator/raft/configuration", status.apply(ClusterRoutes::servers))
+                Conventions.live("/v1/operator/raft/configuration", status.apply(ClusterRoutes::servers))
                         .needs(Rules.OPERATOR_READ),
-                Conventions.get("/v1/coordinate/datacenters", status.apply(ClusterRoutes::coordinates))
+                Conventions.live("/v1/coordinate/datacenters", status.apply(ClusterRoutes::coordinates))
                         .needs(Rule.OPEN),
                 conventions
                         .read("/v1/coordinate/nodes", request -> new NoCoordinates())
@@ -61,7 +61,7 @@ final class ClusterRoutes {
                 conventions
                         .read("/v1/coordinate/node/{node*}", request -> new NoCoordinates())
                         .needs(Rules.FILTERED),
-                Conventions.get(
+                Conventions.live(
                                 AgentApi.MEMBERS_PATH,
                                 request -> members(request, control).now())
                         .pooled()

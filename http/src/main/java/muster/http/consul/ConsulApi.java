@@ -78,6 +78,7 @@ public final class ConsulApi {
         return Stream.concat(
                         shared.stream(),
                         Stream.of(Route.any("/v1/agent/{rest*}", request -> relay(request, agent))
+                                .guardedBy(Conventions::requirePresent)
                                 .needs(Rules.FILTERED)))
                 .toList();
     }

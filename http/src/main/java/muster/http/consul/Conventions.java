@@ -39,6 +39,17 @@ public final class Conventions {
         return Route.get(pattern, handler).taking(Route.ANY_PARAMETER);
     }
 
+    /** A read of what is not in the journal. Passing over {@code at} would give the present for the past. */
+    static Route live(String pattern, Route.Handler handler) {
+        return get(pattern, handler).guardedBy(Conventions::requirePresent);
+    }
+
+    static void requirePresent(Request request) {
+        if (request.parameters().has("at")) {
+            throw ApiException.badRequest("\"at\" does not apply: the journal does not record " + request.rawPath());
+        }
+    }
+
     /** Unlike Nomad, Consul takes no POST. */
     public static Route put(String pattern, Route.Handler handler) {
         return new Route(Set.of("PUT"), pattern, Set.of(), Route.Mode.POOLED, handler, null);

@@ -27,6 +27,7 @@ import muster.http.query.ServerSentEvents;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
+import muster.protocol.control.History;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.text.Durations;
 import muster.protocol.view.ClusterState;
@@ -73,6 +74,16 @@ public final class Reads {
             throw new UnavailableException("this server has not read the journal yet");
         }
         return control.read(Consistency.STALE);
+    }
+
+    /** The state that a parameter such as {@code at} names, or without it the view. */
+    public CompletableFuture<ClusterState> state(Request request, String parameter) {
+        History history = control.history();
+        return request.parameters().has(parameter)
+                ? request.resuming(view(request)
+                        .thenCompose(now -> Moments.indexOf(request.parameters(), parameter, now, history))
+                        .thenCompose(history::stateAt))
+                : view(request);
     }
 
     public CompletionStage<Reply> answer(Request request, Query query) {

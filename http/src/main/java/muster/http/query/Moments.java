@@ -10,21 +10,25 @@ import muster.http.edge.Parameters;
 import muster.protocol.control.History;
 import muster.protocol.view.ClusterState;
 
-/** Reads the {@code at} parameter, which names a moment of the past by an index or by a time. */
+/** Reads a parameter such as {@code at}, which names a moment of the past by an index or by a time. */
 public final class Moments {
     private Moments() {}
 
     /** The index of that moment. {@code now} is a view that is as fresh as the caller asked. */
     public static CompletionStage<Long> indexOf(Parameters parameters, ClusterState now, History history) {
-        if (parameters.text("at").chars().allMatch(Character::isDigit)) {
-            long index = parameters.number("at", 0);
+        return indexOf(parameters, "at", now, history);
+    }
+
+    public static CompletionStage<Long> indexOf(Parameters parameters, String name, ClusterState now, History history) {
+        if (parameters.text(name).chars().allMatch(Character::isDigit)) {
+            long index = parameters.number(name, 0);
             if (index > now.index()) {
                 throw ApiException.badRequest(
                         "index %d is in the future: the latest is %d".formatted(index, now.index()));
             }
             return CompletableFuture.completedFuture(index);
         }
-        Instant time = requireNonNull(parameters.time("at"));
+        Instant time = timeOf(parameters, name);
         if (time.isAfter(now.time()) && time.isAfter(Instant.now())) {
             throw ApiException.badRequest(time + " is in the future");
         }
@@ -35,5 +39,13 @@ public final class Moments {
             }
             return index;
         });
+    }
+
+    private static Instant timeOf(Parameters parameters, String name) {
+        try {
+            return requireNonNull(parameters.time(name));
+        } catch (ApiException notATime) {
+            throw parameters.invalid(name, "an index, or a time such as 2026-01-31T12:00:00Z");
+        }
     }
 }

@@ -1,10 +1,12 @@
 package muster.persistence.audit;
 
+import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
+import muster.persistence.log.Position;
 import muster.protocol.view.ClusterState;
 
 /** Reads a journal with no server running. Every method blocks, and nothing is written. */
@@ -37,6 +39,16 @@ public final class OfflineJournal implements AutoCloseable {
                     "index %d is in the future: the journal ends at %d".formatted(at.getAsLong(), state.index()));
         }
         return state;
+    }
+
+    /** The state after the last entry that was made by then. Throws as the other does. */
+    public ClusterState replay(Instant time, LongConsumer progress) {
+        Position floor = reader.floor();
+        if (floor.sequence() > 0 && time.isBefore(floor.time())) {
+            throw new IllegalArgumentException(
+                    "%s is before retention: the oldest index kept is %d".formatted(time, floor.index() + 1));
+        }
+        return reader.stateAt(reader.indexAt(time), progress);
     }
 
     /** A restore can skip indexes. */

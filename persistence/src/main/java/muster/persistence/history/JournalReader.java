@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.LongConsumer;
-import java.util.function.Predicate;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.checkpoint.Checkpoints;
 import muster.persistence.checkpoint.Manifest;
@@ -106,30 +105,22 @@ public final class JournalReader {
         return oldest();
     }
 
-    public long indexAt(Instant time, Position end) {
-        return lastWhere(position -> !position.time().isAfter(time), floor(), end)
-                .index();
-    }
-
-    /** Bisects for the last position that passes a test which, once failed, stays failed; or {@code low}. */
-    private Position lastWhere(Predicate<Position> test, Position low, Position high) {
-        if (test.test(high)) {
-            return high;
-        }
-        Position passing = low;
-        long failing = high.sequence();
-        while (failing - passing.sequence() > 1) {
-            long middle = (passing.sequence() + failing) / 2;
-            long known = passing.index();
-            Position probe = Stages.await(log.positionOf(middle))
-                    .orElseThrow(() -> new DamagedJournalException(known + 1, "batch %d is missing".formatted(middle)));
-            if (test.test(probe)) {
-                passing = probe;
-            } else {
-                failing = middle;
+    /** For a reader that does not know where the log ends: it reads on from the last checkpoint before the time. */
+    public long indexAt(Instant time) {
+        Position position = floor();
+        for (Manifest manifest : checkpoints.list()) {
+            if (manifest.position().sequence() > position.sequence()
+                    && !manifest.position().time().isAfter(time)) {
+                position = manifest.position();
             }
         }
-        return passing;
+        for (StoredBatch batch : batchesAfter(position)) {
+            if (batch.position().time().isAfter(time)) {
+                break;
+            }
+            position = batch.position();
+        }
+        return position.index();
     }
 
     /** Every batch to the log's end. Each page is asked for while the one before is being used. */

@@ -1,5 +1,6 @@
 package muster.persistence.index;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -29,6 +30,11 @@ public final class JournalSearch {
             knownFloor = floor;
         }
         return floor;
+    }
+
+    /** The index of the last entry made at or before the time, or the one before the oldest that is kept. */
+    public long indexAt(Storage storage, Instant time, Position end) {
+        return landmarks.lastBy(time, floor(storage), end, storage.log()).index();
     }
 
     /** Finds up to {@code limit} entries, none of them past {@code end}, which must be a position that exists. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import muster.persistence.index.JournalSearch;
 import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Position;
 import muster.protocol.control.BeforeRetentionException;
@@ -66,10 +68,14 @@ class JournalReaderTest {
     void aTimeNamesTheLastEntryMadeByThen() {
         registerOneAMinute(0, 100);
 
-        assertThat(reader.indexAt(MemoryCluster.START, end())).isZero();
-        assertThat(reader.indexAt(MemoryCluster.START.plusSeconds(599), end())).isEqualTo(18);
-        assertThat(reader.indexAt(MemoryCluster.START.plusSeconds(600), end())).isEqualTo(20);
-        assertThat(reader.indexAt(Instant.MAX, end())).isEqualTo(200);
+        archivist.tend(scribe.snapshot(), scribe.now());
+        JournalSearch finder = new JournalSearch();
+
+        Map.of(0, 0L, 599, 18L, 600, 20L, 601, 20L, 5999, 198L, 9999, 200L).forEach((seconds, index) -> {
+            Instant time = MemoryCluster.START.plusSeconds(seconds);
+            assertThat(reader.indexAt(time)).isEqualTo(index);
+            assertThat(finder.indexAt(journal.storage(), time, end())).isEqualTo(index);
+        });
     }
 
     @Test

@@ -46,9 +46,10 @@ public final class SearchRoutes {
     private static Route search(Reads reads, String pattern, BiFunction<Request, ClusterState, ObjectNode> find) {
         return Route.put(
                         pattern,
-                        request -> reads.view(request)
+                        request -> reads.state(request, "at")
                                 .thenApply(state ->
                                         reads.stamped(Reply.json(find.apply(request, state)), state.index(), "")))
+                .taking("at")
                 .needs(ask -> !contexts(ask.request().json(), Searchable.of(ask.request(), ask.may(), ask.state()))
                         .isEmpty());
     }
