@@ -93,6 +93,7 @@ public final class Server implements AutoCloseable {
     private final Keystore keystore;
     private final KeyKeeper keys;
     private final Steward steward;
+    private volatile boolean archiveOnHold;
 
     private Server(ServerSettings settings, Keystore keystore) {
         this.settings = settings;
@@ -119,7 +120,8 @@ public final class Server implements AutoCloseable {
         steward = new Steward(settings.self(), keys, gateway, view, this::storageNow);
         history = new JournalHistory(view, this::storageNow);
         membership = new Membership(this::newSession, storage, gateway.contact()::silence);
-        controlPlane = new ServerControlPlane(settings, view, gateway, history, steward, planners, leaderReadings::get);
+        controlPlane = new ServerControlPlane(
+                settings, view, gateway, history, steward, planners, leaderReadings::get, () -> archiveOnHold);
     }
 
     /** Returns at once. The server keeps trying a journal that is out of reach. */
@@ -266,7 +268,9 @@ public final class Server implements AutoCloseable {
             if (controlPlane.status().leads()) {
                 new Archivist(storageNow(), settings.retention()).tend(view.snapshot(), ticker.wall());
             }
+            archiveOnHold = false;
         } catch (UnavailableException | DamagedJournalException e) {
+            archiveOnHold = true;
             if (archiveTrouble.isDue(ticker.millis())) {
                 LOG.warn("checkpoints and retention are on hold: {}", e.getMessage());
             }

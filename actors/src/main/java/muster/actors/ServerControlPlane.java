@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import muster.actors.duty.Collector;
@@ -11,6 +12,7 @@ import muster.actors.gateway.Gateway;
 import muster.actors.leader.LeaderReadings;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
+import muster.protocol.control.ClusterHealth;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
@@ -35,6 +37,7 @@ final class ServerControlPlane implements ControlPlane {
     private final Operations operations;
     private final Executor planners;
     private final Supplier<LeaderReadings> leaderReadings;
+    private final BooleanSupplier archiveOnHold;
 
     ServerControlPlane(
             ServerSettings settings,
@@ -43,7 +46,8 @@ final class ServerControlPlane implements ControlPlane {
             History history,
             Operations operations,
             Executor planners,
-            Supplier<LeaderReadings> leaderReadings) {
+            Supplier<LeaderReadings> leaderReadings,
+            BooleanSupplier archiveOnHold) {
         this.settings = settings;
         this.view = view;
         this.gateway = gateway;
@@ -51,6 +55,7 @@ final class ServerControlPlane implements ControlPlane {
         this.operations = operations;
         this.planners = planners;
         this.leaderReadings = leaderReadings;
+        this.archiveOnHold = archiveOnHold;
     }
 
     @Override
@@ -116,6 +121,7 @@ final class ServerControlPlane implements ControlPlane {
         LeaderReadings leader = leaderReadings.get();
         ClusterState state = view.state();
         ClusterStatus status = status();
+        ClusterHealth health = new ClusterHealth(status, operations.servers());
         return List.of(
                 gauge("broker.total_ready", leader.evaluations().ready()),
                 gauge("broker.total_unacked", leader.evaluations().out()),
@@ -128,6 +134,10 @@ final class ServerControlPlane implements ControlPlane {
                 gauge("writes.waiting", gateway.submissions().waiting()),
                 gauge("journal.index", state.index()),
                 gauge("journal.available", status.journalProblem() == null ? 1 : 0),
+                gauge("journal.checkpoints_on_hold", archiveOnHold.getAsBoolean() ? 1 : 0),
+                gauge("broker.paused", state.settings().scheduler().brokerPaused() ? 1 : 0),
+                gauge("autopilot.healthy", health.isHealthy() ? 1 : 0),
+                gauge("autopilot.failure_tolerance", health.failureTolerance()),
                 gauge("leader.epoch", state.ledger().epoch()),
                 gauge("leader.is_leader", status.leads() ? 1 : 0),
                 gauge("leader.last_contact", status.lastContact().toMillis()));

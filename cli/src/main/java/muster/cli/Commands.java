@@ -17,6 +17,9 @@ import muster.cli.job.JobCommands;
 import muster.cli.journal.JournalCommand;
 import muster.cli.namespace.NamespaceCommands;
 import muster.cli.node.NodeCommands;
+import muster.cli.operator.AgentInfoCommand;
+import muster.cli.operator.MonitorCommand;
+import muster.cli.operator.OperatorCommands;
 import muster.cli.operator.ReloadCommand;
 import muster.cli.operator.ServerCommands;
 import muster.cli.operator.SystemCommands;
@@ -42,6 +45,7 @@ final class Commands {
             Map.entry("acl", AclCommands.class),
             Map.entry("action", ActionCommand.class),
             Map.entry("agent", AgentCommand.class),
+            Map.entry("agent-info", AgentInfoCommand.class),
             Map.entry("cluster", ClusterCommand.class),
             Map.entry("alloc", AllocCommands.class),
             Map.entry("audit", AuditCommands.class),
@@ -49,6 +53,8 @@ final class Commands {
             Map.entry("job", JobCommands.class),
             Map.entry("journal", JournalCommand.class),
             Map.entry("namespace", NamespaceCommands.class),
+            Map.entry("monitor", MonitorCommand.class),
+            Map.entry("operator", OperatorCommands.class),
             Map.entry("node", NodeCommands.class),
             Map.entry("reload", ReloadCommand.class),
             Map.entry("server", ServerCommands.class),

@@ -38,6 +38,7 @@ import muster.client.os.Parts;
 import muster.client.servers.Contact;
 import muster.client.servers.Line;
 import muster.client.servers.ServerList;
+import muster.client.servers.ServerMemory;
 import muster.client.servers.SharedLine;
 import muster.client.servers.Uplink;
 import muster.client.state.StateFolder;
@@ -46,6 +47,7 @@ import muster.client.task.Loop;
 import muster.client.task.hook.AllocationHook;
 import muster.client.task.hook.TaskHook;
 import muster.client.template.Templates;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.rpc.NodeCredentials;
 import org.jspecify.annotations.Nullable;
@@ -77,17 +79,21 @@ public final class ClientAgent implements AutoCloseable {
     private final @Nullable AgentHttp http;
     private final NodeDescription node;
 
+    public static ClientAgent start(ClientSettings settings) throws IOException {
+        return start(settings, Diagnostics.NONE);
+    }
+
     /**
      * Returns at once, whether or not a server can be reached. A setting that cannot work is an {@link
      * IllegalArgumentException}; either kind of failure has a message of one line.
      */
-    public static ClientAgent start(ClientSettings settings) throws IOException {
+    public static ClientAgent start(ClientSettings settings, Diagnostics diagnostics) throws IOException {
         if (!System.getProperty("os.name").equals("Linux")) {
             throw new IOException("a client runs only on Linux, and this is " + System.getProperty("os.name"));
         }
         Parts parts = new Parts();
         try {
-            return new ClientAgent(settings, parts);
+            return new ClientAgent(settings, diagnostics, parts);
         } catch (FileSystemException e) {
             parts.close();
             throw new IOException(
@@ -103,13 +109,14 @@ public final class ClientAgent implements AutoCloseable {
         }
     }
 
-    private ClientAgent(ClientSettings settings, Parts parts) throws IOException {
+    private ClientAgent(ClientSettings settings, Diagnostics diagnostics, Parts parts) throws IOException {
         this.parts = parts;
         servers = new ServerList(settings.tls().toOwnServers());
         servers.configure(settings.servers());
         StateFolder state = parts.own(new StateFolder(settings.stateDir()));
         Path allocRoot = Folders.create(settings.allocDir(), Folders.CROSSABLE).toRealPath();
         credentials = state.credentials();
+        new ServerMemory(servers, state).start();
         InetSocketAddress bind = settings.httpBind();
         http = bind == null
                 ? null
@@ -153,12 +160,12 @@ public final class ClientAgent implements AutoCloseable {
 
         HostStats load = new HostStats(allocRoot, fingerprint.total().cpuMhz());
         AllocationStats usage = new AllocationStats(fingerprint);
-        NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec(), gate);
+        NodeApi api = new NodeApi(node, allocations, load, usage, !settings.disableRemoteExec(), gate, diagnostics);
         registered = parts.own(uplink).start(node, allocations, api);
         AgentHttp.Routes routes = new AgentHttp.Routes(
                 gate,
                 api,
-                new AgentRoutes(node, settings, servers, uplink::contact),
+                new AgentRoutes(node, settings, servers, uplink::contact, diagnostics),
                 new Metrics(node, allocations, load, usage, settings.publishAllocationMetrics()));
         taskSockets.start(AgentHttp.forTasks(routes));
         if (http != null) {
@@ -184,6 +191,10 @@ public final class ClientAgent implements AutoCloseable {
 
     public String nodeId() {
         return node.get().id();
+    }
+
+    public Diagnostics.OwnNode describe() {
+        return new Diagnostics.OwnNode(nodeId(), uplink.contact().problem());
     }
 
     /** Completes with the node's id once a server has registered it. */

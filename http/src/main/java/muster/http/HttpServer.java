@@ -26,6 +26,7 @@ import muster.http.edge.Route;
 import muster.http.edge.RouteTable;
 import muster.http.edge.Timers;
 import muster.http.edge.Traffic;
+import muster.http.edge.Usage;
 import muster.http.edge.WorkPool;
 import muster.http.event.EventFeed;
 import muster.http.event.EventStreamRoute;
@@ -36,7 +37,12 @@ import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
 import muster.http.nomad.allocation.AllocationRoutes;
 import muster.http.nomad.cluster.AgentRoutes;
+import muster.http.nomad.cluster.DiagnosticRoutes;
+import muster.http.nomad.cluster.KeyringRoutes;
+import muster.http.nomad.cluster.LoadReport;
 import muster.http.nomad.cluster.OperatorRoutes;
+import muster.http.nomad.cluster.PeerRoutes;
+import muster.http.nomad.cluster.SnapshotRoutes;
 import muster.http.nomad.deployment.DeploymentRoutes;
 import muster.http.nomad.evaluation.EvaluationQueries;
 import muster.http.nomad.job.JobRoutes;
@@ -59,6 +65,7 @@ import muster.http.watch.HttpCourier;
 import muster.http.watch.WatchRoutes;
 import muster.http.watch.Webhooks;
 import muster.protocol.agent.AgentApi;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.rpc.Rpc;
 
@@ -82,22 +89,27 @@ public final class HttpServer implements AutoCloseable {
     private final Joining joining;
     private final Callers callers;
     private final Guard guard;
+    private final Diagnostics diagnostics;
+    private final LoadReport load;
     private final Identities identities;
     private final Replication replication;
     private final List<Route> declared = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>();
     private volatile HttpSettings settings;
 
-    private HttpServer(HttpSettings settings, ControlPlane control) {
+    private HttpServer(HttpSettings settings, ControlPlane control, Diagnostics diagnostics) {
         this.settings = settings;
+        this.diagnostics = diagnostics;
         this.control = control;
         queries = new Queries(control, timers);
         feed = new EventFeed(control, queries.pool(), EventFeed.DEFAULT_BUFFER_BYTES);
         webhooks = new Webhooks(control, queries, timers, courier);
         Admission api = new Admission(settings.limits());
-        http = new Port("http", api, api, new Traffic());
-        rpc = new Port("rpc", new Admission(RPC_LIMITS), api, new Traffic());
-        consul = new Port("consul", new Admission(settings.consulLimits()), api, new Traffic());
+        Usage usage = new Usage(System::nanoTime);
+        load = new LoadReport(control, usage);
+        http = new Port("http", api, api, new Traffic(), usage);
+        rpc = new Port("rpc", new Admission(RPC_LIMITS), api, new Traffic(), usage);
+        consul = new Port("consul", new Admission(settings.consulLimits()), api, new Traffic(), usage);
         recent = new RecentStates(control);
         federation = new Federation(control, settings.tls(), timers);
         joining = new Joining(federation, settings.federation(), settings.tls(), timers);
@@ -115,9 +127,14 @@ public final class HttpServer implements AutoCloseable {
                 call -> CompletableFuture.failedFuture(ApiException.notFound("this server runs no agent")));
     }
 
-    /** Returns once all ports are open. Throws {@link BindFailure} if one cannot be, and leaves nothing running. */
     public static HttpServer start(HttpSettings settings, ControlPlane control, AgentApi agent) {
-        HttpServer server = new HttpServer(settings, control);
+        return start(settings, control, agent, Diagnostics.NONE);
+    }
+
+    /** Returns once all ports are open. Throws {@link BindFailure} if one cannot be, and leaves nothing running. */
+    public static HttpServer start(
+            HttpSettings settings, ControlPlane control, AgentApi agent, Diagnostics diagnostics) {
+        HttpServer server = new HttpServer(settings, control, diagnostics);
         try {
             server.listen(agent);
         } catch (RuntimeException e) {
@@ -178,7 +195,11 @@ public final class HttpServer implements AutoCloseable {
                         VariableRoutes.of(reads, writes),
                         ServiceRoutes.of(reads),
                         SearchRoutes.of(reads),
-                        AgentRoutes.of(control, federation, callers.isEnforced()),
+                        AgentRoutes.of(control, federation, callers.isEnforced(), diagnostics),
+                        new DiagnosticRoutes(control, diagnostics, switchboard).routes(),
+                        new PeerRoutes(control, federation).routes(),
+                        new SnapshotRoutes(control, reads).routes(),
+                        new KeyringRoutes(control, reads, writes).routes(),
                         AclRoutes.of(reads, writes, settings.acl()),
                         NamespaceRoutes.of(reads, writes),
                         identities.routes(),
@@ -189,6 +210,7 @@ public final class HttpServer implements AutoCloseable {
                         List.of(
                                 new EventStreamRoute(control, reads, feed, queries.pool(), timers).route(),
                                 joining.joinRoute(),
+                                load.route(),
                                 replication.route(reads),
                                 new MetricsRoute(control, this::measure).route()))
                 .flatMap(List::stream)
@@ -221,6 +243,9 @@ public final class HttpServer implements AutoCloseable {
                 .authorityExpiry()
                 .ifPresent(end -> meters.gauge("nomad.agent.tls.ca.expiration_seconds", secondsUntil(end)));
         federation.measure(meters);
+        load.measure(meters);
+        meters.gauge("nomad.agent.reload_refused", diagnostics.facts().reloadRefused() ? 1 : 0);
+        meters.gauge("nomad.http.parked_limit", settings.limits().parked());
         meters.gauge("nomad.http.parked", http.parking().parked());
         meters.gauge("nomad.http.subscriptions", queries.subscriptions().topics());
         meters.gauge("nomad.http.cache_bytes", (double) queries.results().cachedBytes());

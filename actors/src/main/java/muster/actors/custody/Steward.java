@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +23,7 @@ import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.Operations;
+import muster.protocol.control.ServerHealth;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
@@ -161,6 +163,11 @@ public final class Steward implements Operations, Custody, AutoCloseable {
                             return outcome;
                         },
                         files);
+    }
+
+    @Override
+    public List<ServerHealth> servers() {
+        return gateway.contact().servers();
     }
 
     @Override

@@ -11,6 +11,7 @@ import muster.actors.wire.Post;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
 import muster.protocol.control.ClusterStatus;
+import muster.protocol.control.ServerHealth;
 import muster.protocol.control.ServerInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,11 @@ public final class Contact {
             return problem;
         }
         return serving() == null ? "No cluster leader" : "the leader did not answer in time";
+    }
+
+    public List<ServerHealth> servers() {
+        ToServer.Status leader = serving();
+        return leader == null ? List.of() : leader.servers();
     }
 
     @SuppressWarnings("ReferenceEquality") // Each word is one object.

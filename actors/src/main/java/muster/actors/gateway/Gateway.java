@@ -177,6 +177,9 @@ public final class Gateway {
                         view.snapshot().position().sequence(),
                         heard.drainNews(),
                         worker.working(),
-                        takingWork && view.isOpen() ? parts.slots() : 0));
+                        takingWork && view.isOpen() ? parts.slots() : 0,
+                        view.state().index(),
+                        parts.ownJournalProblem().get().isPresent(),
+                        !takingWork));
     }
 }

@@ -194,7 +194,7 @@ public final class Reign implements Appender.Listener {
 
     private void greet(ToLeader.Hello hello) {
         long now = ticker.millis();
-        boolean isNew = followers.greet(hello, now);
+        boolean isNew = followers.greet(hello, committed.position().sequence(), now);
         nodes.heard(hello.heard(), now);
         broker.reconcile(hello.from(), hello.working(), now);
         if (isNew) {
@@ -369,7 +369,8 @@ public final class Reign implements Appender.Listener {
                 phase == Phase.OPEN,
                 committed.position().sequence(),
                 followers.members(),
-                journalProblem());
+                journalProblem(),
+                followers.health(ticker.millis(), ticker.wall()));
     }
 
     private @Nullable String journalProblem() {

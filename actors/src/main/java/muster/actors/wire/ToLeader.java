@@ -20,9 +20,21 @@ public sealed interface ToLeader extends Wire, LeaderMessage {
      * @param heard the nodes heard since the last one
      * @param working the serial numbers of the permits on whose evaluations it is working
      * @param slots how many evaluations it takes at once
+     * @param index the last entry in the sender's view
+     * @param lacksJournal whether the sender's own connection to the journal is failing
+     * @param leaving whether the sender is stopping on purpose
      */
     @Variant(10)
-    record Hello(String from, ServerInfo server, long sequence, List<String> heard, List<Long> working, int slots)
+    record Hello(
+            String from,
+            ServerInfo server,
+            long sequence,
+            List<String> heard,
+            List<Long> working,
+            int slots,
+            long index,
+            boolean lacksJournal,
+            boolean leaving)
             implements ToLeader {}
 
     @Variant(11)

@@ -4,6 +4,7 @@ import java.util.List;
 import muster.persistence.keys.RootKey;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.ClusterStatus;
+import muster.protocol.control.ServerHealth;
 import muster.protocol.control.ServerInfo;
 import muster.protocol.entity.Outcome;
 import muster.protocol.journal.CommandId;
@@ -28,7 +29,8 @@ public sealed interface ToServer extends Wire {
             boolean open,
             long sequence,
             List<ClusterStatus.Member> members,
-            @Nullable String journalProblem)
+            @Nullable String journalProblem,
+            List<ServerHealth> servers)
             implements ToServer {}
 
     @Variant(21)

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import muster.cli.config.AgentConfig;
 import muster.cli.config.Keys;
 import muster.cli.config.Reload;
+import muster.cli.diagnosis.ProcessDiagnostics;
 import muster.cli.process.Logging;
 import muster.cli.process.WorkFolder;
 import muster.cli.terminal.CommandFailure;
@@ -21,7 +22,9 @@ import muster.hcl.source.HclException;
 import muster.persistence.embedded.JournalNode;
 import muster.persistence.embedded.Preflight;
 import muster.protocol.agent.AgentApi;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.tls.Tls;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +33,9 @@ final class Agent implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Agent.class);
 
     private final List<Role> roles = new ArrayList<>();
-    private AgentConfig config;
+    private volatile AgentConfig config;
+    private volatile boolean reloadRefused;
+    private volatile Supplier<Diagnostics.@Nullable OwnNode> ownNode = () -> null;
 
     Agent(AgentConfig config) {
         this.config = config;
@@ -54,13 +59,22 @@ final class Agent implements AutoCloseable {
             JournalNode node = JournalNode.alone(folder.path().resolve("journal"), config.ownJournalPort());
             roles.add(JournalRole.start(node, folder.isTemporary(), fatal));
         }
+        Diagnostics diagnostics = new ProcessDiagnostics(
+                () -> new Diagnostics.Facts(
+                        config.get(Keys.LOG_LEVEL).name(), folder.path().toString(), reloadRefused, ownNode.get()),
+                () -> config.get(Keys.ENABLE_DEBUG) || config.get(Keys.ACL));
+        if (config.isClient()) {
+            ownNode = () -> new Diagnostics.OwnNode("", "the client is starting");
+        }
         CompletableFuture<AgentApi> local = new CompletableFuture<>();
         if (config.isServer()) {
-            roles.add(ServerRole.start(config, folder.path(), call -> local.thenCompose(api -> api.serve(call))));
+            roles.add(ServerRole.start(
+                    config, folder.path(), call -> local.thenCompose(api -> api.serve(call)), diagnostics));
         }
         LocalClient localClient = null;
         if (config.isClient()) {
-            ClientRole client = ClientRole.start(config, folder.path());
+            ClientRole client = ClientRole.start(config, folder.path(), diagnostics);
+            ownNode = client::describe;
             roles.add(client);
             localClient = client.forDiscovery();
         }
@@ -108,8 +122,10 @@ final class Agent implements AutoCloseable {
             log.info(
                     "Reloaded the configuration: {}",
                     reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
+            reloadRefused = false;
             return Optional.empty();
         } catch (CommandFailure | HclException | IllegalArgumentException e) {
+            reloadRefused = true;
             log.error("Refused the new configuration, and kept the old: {}", e.getMessage());
             return Optional.of(String.valueOf(e.getMessage()));
         }

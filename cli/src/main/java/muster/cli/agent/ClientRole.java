@@ -9,6 +9,7 @@ import muster.cli.config.Keys;
 import muster.cli.terminal.CommandFailure;
 import muster.client.ClientAgent;
 import muster.client.discovery.LocalClient;
+import muster.protocol.agent.Diagnostics;
 
 /** The client, which runs tasks. */
 final class ClientRole implements Role {
@@ -22,15 +23,19 @@ final class ClientRole implements Role {
         this.stopsTasks = stopsTasks;
     }
 
-    static ClientRole start(AgentConfig config, Path dataDir) {
+    static ClientRole start(AgentConfig config, Path dataDir, Diagnostics diagnostics) {
         try {
             return new ClientRole(
-                    ClientAgent.start(ClientConfig.settings(config, dataDir)),
+                    ClientAgent.start(ClientConfig.settings(config, dataDir), diagnostics),
                     dataDir,
                     config.get(Keys.STOP_TASKS_ON_EXIT));
         } catch (IOException | IllegalArgumentException e) {
             throw new CommandFailure("client: " + e.getMessage(), e);
         }
+    }
+
+    Diagnostics.OwnNode describe() {
+        return client.describe();
     }
 
     LocalClient forDiscovery() {

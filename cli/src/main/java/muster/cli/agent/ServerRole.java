@@ -11,6 +11,7 @@ import muster.cli.terminal.CommandFailure;
 import muster.http.HttpServer;
 import muster.http.edge.BindFailure;
 import muster.protocol.agent.AgentApi;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.Origin;
@@ -20,7 +21,7 @@ import muster.protocol.settings.SettingsCommand;
 
 /** The server and the HTTP ports in front of it. */
 record ServerRole(Server server, HttpServer http) implements Role {
-    static ServerRole start(AgentConfig config, Path dataDir, AgentApi agent) {
+    static ServerRole start(AgentConfig config, Path dataDir, AgentApi agent, Diagnostics diagnostics) {
         Server server;
         try {
             server = Server.start(ServerConfig.settings(config, dataDir));
@@ -29,7 +30,8 @@ record ServerRole(Server server, HttpServer http) implements Role {
         }
         server.ready().thenRun(() -> configureScheduler(server.controlPlane(), ServerConfig.scheduler(config)));
         try {
-            return new ServerRole(server, HttpServer.start(ServerConfig.http(config), server.controlPlane(), agent));
+            return new ServerRole(
+                    server, HttpServer.start(ServerConfig.http(config), server.controlPlane(), agent, diagnostics));
         } catch (BindFailure e) {
             server.close();
             throw new CommandFailure(e.getMessage(), e);

@@ -28,7 +28,7 @@ public final class Api {
     /** Longer than a blocking query's wait, and than the gap between a stream's heartbeats. */
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
 
-    private static final int LONGEST_ERROR = 64 * 1024;
+    static final int LONGEST_ERROR = 64 * 1024;
     private static final String EVENT_STREAM = "text/event-stream";
 
     private final String base;
@@ -86,13 +86,34 @@ public final class Api {
 
     /** The body of an answer that may stay silent for any time, for the caller to read and close. */
     public InputStream stream(Route route) {
+        return stream(route, Duration.ZERO);
+    }
+
+    /** The same, which fails after so long a silence. */
+    public InputStream stream(Route route, Duration silence) {
         try {
             HttpURLConnection connection = open("GET", route);
-            connection.setReadTimeout(0);
+            connection.setReadTimeout((int) silence.toMillis());
             return successfulBody(connection);
         } catch (IOException e) {
             throw unreachable(e);
         }
+    }
+
+    /** For what is not JSON, or may take any time. */
+    public RawReply raw(String method, Route route, byte @Nullable [] body) throws IOException {
+        HttpURLConnection connection = open(method, route);
+        connection.setReadTimeout(0);
+        if (body != null) {
+            send(connection, body);
+        }
+        int status = connection.getResponseCode();
+        return new RawReply(
+                status,
+                name -> requireNonNullElse(connection.getHeaderField(name), ""),
+                status < 400
+                        ? connection.getInputStream()
+                        : requireNonNullElse(connection.getErrorStream(), InputStream.nullInputStream()));
     }
 
     /** A read as server-sent events, from its current result or the first one newer than {@code after}. */

@@ -45,7 +45,7 @@ final class ForeignKeys {
 
         Treatment unsupported = ignored("Muster does not support it");
         add(unsupported, "", """
-                audit consul vault sentinel keyring reporting rpc ui eventlog enable_debug enable_syslog syslog_facility
+                audit consul vault sentinel keyring reporting rpc ui eventlog enable_syslog syslog_facility
                 http_api_response_headers log_file log_include_location log_rotate_bytes log_rotate_duration
                 log_rotate_max_files plugin_dir""");
         add(unsupported, "server.", """

@@ -51,6 +51,7 @@ public final class Keys {
     public static final Key<LogLevel> LOG_LEVEL = key("log_level", Readers.oneOf(LogLevel.class), LogLevel.INFO);
     public static final Key<Boolean> LOG_JSON = flag("log_json");
 
+    public static final Key<Boolean> ENABLE_DEBUG = key("enable_debug", Value::asBool, true);
     public static final Key<String> BIND_ADDR = key("bind_addr", Readers::host, "127.0.0.1");
     public static final Key<Boolean> ALLOW_INSECURE_NETWORK = flag("allow_insecure_network");
     public static final Listening HTTP = listening("http", 4646);

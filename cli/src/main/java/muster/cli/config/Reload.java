@@ -13,6 +13,7 @@ public record Reload(Configuration running, List<String> applied, List<String> n
     private static final Set<Key<?>> LIVE = Set.of(
             Keys.LOG_LEVEL,
             Keys.LOG_JSON,
+            Keys.ENABLE_DEBUG,
             Keys.TLS_CA,
             Keys.TLS_CERT,
             Keys.TLS_KEY,

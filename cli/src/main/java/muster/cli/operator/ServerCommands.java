@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "server",
         description = "Inspect the servers, and join regions.",
-        subcommands = {ServerJoinCommand.class, ServerMembersCommand.class})
+        subcommands = {ServerForceLeaveCommand.class, ServerJoinCommand.class, ServerMembersCommand.class})
 public final class ServerCommands {}

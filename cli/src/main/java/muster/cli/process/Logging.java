@@ -1,23 +1,31 @@
 package muster.cli.process;
 
 import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.JsonEncoder;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.Encoder;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import ch.qos.logback.core.filter.Filter;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import ch.qos.logback.core.spi.FilterReply;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import muster.cli.config.LogLevel;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sets logback up in code, which starts much sooner than from XML. Logback finds this class as a service. */
 public final class Logging extends ContextAwareBase implements Configurator {
-    private static final String PATTERN = "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %msg%n";
+    private static final String OWN = "muster";
     private static final String APPENDER = "console";
 
     /** They report every reconnection and gossip step; Muster says what those mean in its own words. */
@@ -36,6 +44,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
     private static final List<String> ALARMIST =
             List.of("org.apache.pekko.cluster.sharding.DDataShardCoordinator", "io.netty.util.internal.MacAddressUtil");
 
+    private static final Map<Appender<ILoggingEvent>, LogLevel> TAPS = new HashMap<>();
+    private static volatile LogLevel consoleLevel = LogLevel.WARN;
+
     @Override
     public ExecutionStatus configure(LoggerContext logback) {
         if (System.getProperty("logback.configurationFile") != null) {
@@ -46,20 +57,47 @@ public final class Logging extends ContextAwareBase implements Configurator {
         console.setName(APPENDER);
         console.setTarget("System.err");
         console.setEncoder(encoder(logback, false));
+        console.addFilter(filter(() -> consoleLevel));
         console.start();
         logback.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(console);
-        setLevels(logback, LogLevel.WARN);
+        setLevels(logback);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
     /** Takes effect at once, and may be called any number of times. An operator's own logback file is left alone. */
-    public static void apply(LogLevel level, boolean json) {
-        LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
-        if (logback.getLogger(Logger.ROOT_LOGGER_NAME).getAppender(APPENDER)
-                instanceof ConsoleAppender<ILoggingEvent> console) {
-            console.setEncoder(encoder(logback, json));
-            setLevels(logback, level);
+    public static synchronized void apply(LogLevel level, boolean json) {
+        if (root().getAppender(APPENDER) instanceof ConsoleAppender<ILoggingEvent> console) {
+            console.setEncoder(encoder(root().getLoggerContext(), json));
+            consoleLevel = level;
+            setLevels(root().getLoggerContext());
         }
+    }
+
+    /** Has the appender hear what is logged at that level, whatever the console shows, until the result is run. */
+    public static synchronized Runnable tap(Appender<ILoggingEvent> appender, LogLevel level) {
+        appender.setContext(root().getLoggerContext());
+        appender.addFilter(filter(() -> level));
+        appender.start();
+        TAPS.put(appender, level);
+        root().addAppender(appender);
+        followTaps();
+        return () -> untap(appender);
+    }
+
+    private static synchronized void untap(Appender<ILoggingEvent> appender) {
+        TAPS.remove(appender);
+        followTaps();
+        root().detachAppender(appender);
+    }
+
+    private static void followTaps() {
+        if (root().getAppender(APPENDER) != null) {
+            setLevels(root().getLoggerContext());
+        }
+    }
+
+    private static Logger root() {
+        return ((LoggerContext) LoggerFactory.getILoggerFactory()).getLogger(Logger.ROOT_LOGGER_NAME);
     }
 
     /** While an agent's own journal starts, its being out of reach is no news. */
@@ -68,43 +106,52 @@ public final class Logging extends ContextAwareBase implements Configurator {
         IMPATIENT.forEach(name -> logback.getLogger(name).setLevel(expected ? Level.ERROR : null));
     }
 
-    /** Libraries stay a step or two quieter than Muster. */
-    private static void setLevels(LoggerContext logback, LogLevel chosen) {
+    /** Loggers make what the most curious listener wants, and each listener filters the rest out. */
+    private static void setLevels(LoggerContext logback) {
+        LogLevel lowest = TAPS.values().stream().reduce(consoleLevel, BinaryOperator.minBy(Comparator.naturalOrder()));
+        Stream.of(List.of(Logger.ROOT_LOGGER_NAME, OWN), CHATTY, ALARMIST)
+                .flatMap(List::stream)
+                .forEach(name -> logback.getLogger(name).setLevel(threshold(lowest, name)));
+    }
+
+    /** Libraries stay a step or two quieter than Muster, and never debug, since that could print what they carry. */
+    private static Level threshold(LogLevel chosen, String logger) {
         Level own = Level.toLevel(chosen.name());
-        Level libraries = switch (chosen) {
+        if (logger.startsWith(OWN)) {
+            return own;
+        }
+        return switch (chosen) {
             case TRACE -> Level.INFO;
-            case DEBUG, INFO -> Level.WARN;
-            default -> own;
+            case DEBUG -> Level.WARN;
+            case OFF -> own;
+            case INFO, WARN, ERROR -> {
+                if (ALARMIST.stream().anyMatch(logger::startsWith)) {
+                    yield Level.OFF;
+                }
+                yield chosen == LogLevel.ERROR || CHATTY.stream().anyMatch(logger::startsWith)
+                        ? Level.ERROR
+                        : Level.WARN;
+            }
         };
-        boolean quiet = chosen == LogLevel.INFO || chosen == LogLevel.WARN;
-        logback.getLogger("muster").setLevel(own);
-        logback.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(libraries);
-        ALARMIST.forEach(name -> logback.getLogger(name).setLevel(quiet ? Level.OFF : libraries));
-        CHATTY.forEach(name -> logback.getLogger(name).setLevel(quiet ? Level.ERROR : libraries));
+    }
+
+    private static Filter<ILoggingEvent> filter(Supplier<LogLevel> level) {
+        return new Filter<>() {
+            @Override
+            public FilterReply decide(ILoggingEvent event) {
+                return event.getLevel().isGreaterOrEqual(threshold(level.get(), event.getLoggerName()))
+                        ? FilterReply.NEUTRAL
+                        : FilterReply.DENY;
+            }
+        };
     }
 
     private static Encoder<ILoggingEvent> encoder(LoggerContext logback, boolean json) {
-        Encoder<ILoggingEvent> encoder = json ? jsonEncoder() : textEncoder();
+        LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+        encoder.setLayout(new LogLines(json, false));
+        encoder.setCharset(StandardCharsets.UTF_8);
         encoder.setContext(logback);
         encoder.start();
-        return encoder;
-    }
-
-    private static Encoder<ILoggingEvent> textEncoder() {
-        PatternLayoutEncoder encoder = new PatternLayoutEncoder();
-        encoder.setPattern(PATTERN);
-        encoder.setCharset(StandardCharsets.UTF_8);
-        return encoder;
-    }
-
-    private static Encoder<ILoggingEvent> jsonEncoder() {
-        JsonEncoder encoder = new JsonEncoder();
-        encoder.setWithSequenceNumber(false);
-        encoder.setWithNanoseconds(false);
-        encoder.setWithContext(false);
-        encoder.setWithMessage(false);
-        encoder.setWithArguments(false);
-        encoder.setWithFormattedMessage(true);
         return encoder;
     }
 }

@@ -327,7 +327,9 @@ final class AllocationRunner implements TaskRunner.Owner {
     private void publish() {
         boolean changed = !present(report.revision()).equals(report);
         if (changed) {
+            ClientReport before = report;
             report = present(report.revision() + 1);
+            ReportLog.note(work, before, report);
         }
         ClientStatus status = report.status();
         try {

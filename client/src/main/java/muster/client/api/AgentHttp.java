@@ -92,7 +92,11 @@ public final class AgentHttp implements AutoCloseable {
             case "/v1/agent/self" ->
                 guarded(routes, visit, agent(READ), () -> routes.agent().self(exchange));
             case "/v1/agent/servers" ->
-                guarded(routes, visit, agent(READ), () -> routes.agent().servers(exchange));
+                guarded(
+                        routes,
+                        visit,
+                        agent(exchange.call().method().equals("GET") ? READ : Capability.WRITE),
+                        () -> routes.agent().servers(exchange));
             case "/v1/metrics" -> routes.metrics().serve(exchange);
             default ->
                 whatMayLast(room, visit, exchange, any -> {

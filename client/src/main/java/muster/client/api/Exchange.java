@@ -77,11 +77,15 @@ final class Exchange {
     }
 
     Optional<String> parameter(String name) {
+        return parameters(name).stream().findFirst();
+    }
+
+    List<String> parameters(String name) {
         return Arrays.stream(call.query().split("&", -1))
                 .map(pair -> pair.split("=", 2))
                 .filter(pair -> pair[0].equals(name))
                 .map(pair -> pair.length < 2 ? "" : decoded(pair[1], "parameter " + name))
-                .findFirst();
+                .toList();
     }
 
     static String decoded(String text, String what) {

@@ -1,5 +1,7 @@
 package muster.client.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -14,6 +16,7 @@ import muster.protocol.allocation.ClientStatus;
 import muster.protocol.job.Lineage;
 import muster.protocol.node.Capacity;
 import muster.protocol.node.NodeInfo;
+import muster.protocol.spec.placement.Resources;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
@@ -59,7 +62,13 @@ public record Metrics(
         gauges.add(
                 "runtime.",
                 labels,
-                Map.of("alloc_bytes", jvm.totalMemory() - jvm.freeMemory(), "sys_bytes", jvm.totalMemory()));
+                Map.of(
+                        "alloc_bytes",
+                        jvm.totalMemory() - jvm.freeMemory(),
+                        "sys_bytes",
+                        jvm.totalMemory(),
+                        "max_bytes",
+                        jvm.maxMemory()));
         gauges.add("client.", labels, Map.of("uptime", sample.uptime()));
         gauges.add(
                 "client.host.memory.",
@@ -137,6 +146,11 @@ public record Metrics(
         usage.measure(allocation, processes, any -> true).tasks().forEach((task, used) -> {
             AllocationStats.MemoryStats memory = used.resourceUsage().memoryStats();
             AllocationStats.CpuStats cpu = used.resourceUsage().cpuStats();
+            Resources asked = requireNonNull(work.group().task(task)).resources();
+            gauges.add(
+                    "client.allocs.",
+                    common.plus("task", task),
+                    Map.of("memory.allocated", (long) asked.memoryMb() << 20, "cpu.allocated", asked.cpu()));
             gauges.add(
                     "client.allocs.",
                     common.plus("task", task),

@@ -23,6 +23,7 @@ import muster.client.service.CheckResult;
 import muster.client.task.TaskRunner;
 import muster.protocol.acl.NodeRights;
 import muster.protocol.acl.Permissions;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.rpc.ClientApi;
 import muster.protocol.schema.Shape;
 import muster.protocol.spec.TaskSpec;
@@ -49,6 +50,7 @@ public final class NodeApi implements ClientApi {
     private final AllocationStats usage;
     private final boolean allowsExec;
     private final Doorman doorman;
+    private final Diagnostics diagnostics;
 
     public NodeApi(
             NodeDescription node,
@@ -56,7 +58,9 @@ public final class NodeApi implements ClientApi {
             HostStats host,
             AllocationStats usage,
             boolean allowsExec,
-            Gate gate) {
+            Gate gate,
+            Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
         doorman = new Doorman(gate);
         this.allowsExec = allowsExec;
         this.node = node;
@@ -82,6 +86,11 @@ public final class NodeApi implements ClientApi {
         if (ACTION.matcher(exchange.path()).matches()) {
             return exchange.parameter("allocID").flatMap(allocations::find).isPresent();
         }
+        if (Diagnostics.serves(exchange.path())) {
+            return exchange.parameter("server_id").orElse("").isEmpty()
+                    && List.of("", node.get().id())
+                            .contains(exchange.parameter("node_id").orElse(""));
+        }
         if (!Set.of("/v1/client/stats", "/v1/client/gc", MetadataRoute.PATH).contains(exchange.path())) {
             return false;
         }
@@ -106,6 +115,9 @@ public final class NodeApi implements ClientApi {
             String operation = files.matches() ? files.group(1) : allocation.group(2);
             return may -> NodeRights.onAllocation(may, namespace, operation);
         }
+        if (Diagnostics.serves(exchange.path())) {
+            return may -> Diagnostics.permits(may, exchange.path());
+        }
         return may -> NodeRights.onNode(
                 may,
                 exchange.call().method(),
@@ -127,6 +139,8 @@ public final class NodeApi implements ClientApi {
             new ExecRoute(exchange, () -> find(allocation.group(1)), allowsExec, doorman).exec();
         } else if (allocation.matches()) {
             allocation(exchange, allocation.group(2), find(allocation.group(1)));
+        } else if (Diagnostics.serves(exchange.path())) {
+            new DiagnosticRoute(exchange, diagnostics).serve();
         } else if (exchange.path().equals("/v1/client/stats")) {
             exchange.allow("GET");
             exchange.json(host.sample());

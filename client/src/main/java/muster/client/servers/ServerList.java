@@ -58,6 +58,12 @@ public final class ServerList {
         }
     }
 
+    synchronized ServerMemory.Known known() {
+        return new ServerMemory.Known(
+                configured.stream().map(ServerAddress::toString).toList(),
+                learned.stream().map(ServerAddress::toString).toList());
+    }
+
     public List<ServerAddress> all() {
         return all;
     }

@@ -42,7 +42,8 @@ final class Connection implements Link.Observer {
             BidiFlow<HttpResponse, TLSProtocol.SslTlsOutbound, TLSProtocol.SslTlsInbound, HttpRequest, NotUsed> http,
             Materializer materializer,
             Executor openers,
-            AtomicInteger working) {}
+            AtomicInteger working,
+            Usage usage) {}
 
     private final Link link;
     private final Shared shared;
@@ -109,7 +110,7 @@ final class Connection implements Link.Observer {
 
     private CompletionStage<HttpResponse> answer(HttpRequest request) {
         endRequest();
-        Lifetime lifetime = new Lifetime(link, shared.working());
+        Lifetime lifetime = new Lifetime(link, shared.working(), shared.usage());
         latest = lifetime;
         if (link.hasHungUp()) {
             lifetime.end();

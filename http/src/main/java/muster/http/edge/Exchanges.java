@@ -23,6 +23,7 @@ import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.util.ByteString;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Takes one request to its response: route, body, handler, errors, compression. */
 final class Exchanges {
@@ -39,6 +40,7 @@ final class Exchanges {
     private final WorkPool pool;
     private final Materializer materializer;
     private final Bodies bodies;
+    private final Level logLevel;
 
     Exchanges(RouteTable routes, Port port, WorkPool pool, Materializer materializer) {
         this.routes = routes;
@@ -46,6 +48,8 @@ final class Exchanges {
         this.pool = pool;
         this.materializer = materializer;
         bodies = new Bodies(materializer);
+        // Heartbeats would drown everything else.
+        logLevel = port.name().equals("rpc") ? Level.TRACE : Level.DEBUG;
     }
 
     CompletionStage<HttpResponse> answer(HttpRequest http, Lifetime lifetime) {
@@ -61,10 +65,12 @@ final class Exchanges {
         Parameters parameters = Parameters.parse(http.getUri().rawQueryString().orElse(""));
         RouteTable.Match match = routes.find(http.method().value(), segments, parameters);
         Route route = match.route();
+        lifetime.tab().routed(http.method().value(), route.pattern());
         CompletionStage<ByteString> body = route.mode() == Route.Mode.UPLOAD
                 ? CompletableFuture.completedFuture(ByteString.emptyByteString())
                 : bodies.read(http.entity(), lifetime);
         CompletionStage<Reply> reply = body.thenCompose(bytes -> {
+            lifetime.tab().arrived();
             Request request = new Request(
                     http, match.variables(), parameters, bytes, lifetime, port.parking(), pool, materializer);
             return route.mode() == Route.Mode.POOLED
@@ -99,11 +105,20 @@ final class Exchanges {
 
     private CompletionStage<HttpResponse> encode(HttpRequest http, Reply reply, Lifetime lifetime) {
         port.traffic().count(reply.status());
+        Usage.Tab tab = lifetime.tab();
+        tab.answered(reply.status(), reply.content() instanceof Reply.Streamed);
+        if (LOG.isEnabledForLevel(logLevel)) {
+            LOG.atLevel(logLevel).log("{}: {}", tab, reply.status());
+        }
         if (reply.content() instanceof Reply.Streamed streamed) {
-            Source<ByteString, ?> chunks = boundTo(lifetime, streamed.chunks());
+            Source<ByteString, ?> chunks = boundTo(lifetime, streamed.chunks().map(chunk -> {
+                tab.sent(chunk.size());
+                return chunk;
+            }));
             return CompletableFuture.completedFuture(response(reply, HttpEntities.createChunked(reply.type(), chunks)));
         }
         Body body = ((Reply.Whole) reply.content()).body();
+        tab.sent(body.size());
         if (body.size() < SMALLEST_COMPRESSED
                 || !GZIP_ACCEPTED
                         .matcher(Request.header(http, "Accept-Encoding"))

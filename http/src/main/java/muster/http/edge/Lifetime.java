@@ -12,13 +12,15 @@ final class Lifetime {
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private final Link link;
     private final AtomicInteger working;
+    private final Usage.Tab tab;
     private final AtomicBoolean atRest = new AtomicBoolean();
     private volatile boolean parked;
     private boolean ended;
     private @Nullable Runnable givePlaceUp;
 
     /** @param working counts the port's requests that have neither parked nor ended */
-    Lifetime(Link link, AtomicInteger working) {
+    Lifetime(Link link, AtomicInteger working, Usage usage) {
+        tab = usage.open(link.client());
         this.link = link;
         this.working = working;
         working.incrementAndGet();
@@ -27,7 +29,12 @@ final class Lifetime {
     /** Notes that the request now waits, and returns whether it was being worked on. */
     boolean park() {
         parked = true;
+        tab.charge();
         return rest();
+    }
+
+    Usage.Tab tab() {
+        return tab;
     }
 
     Link link() {

@@ -48,7 +48,8 @@ public final class Listener implements AutoCloseable {
                 Http.get(system).serverLayer(),
                 materializer,
                 openers,
-                working);
+                working,
+                port.usage());
         try {
             sockets = new SocketServer(name, system, address, () -> tls == null ? null : tls.accepting(), this::accept);
         } catch (IOException e) {
@@ -67,6 +68,9 @@ public final class Listener implements AutoCloseable {
             link.observe(new Connection(link, shared));
         } else {
             port.traffic().count(429);
+            Usage.Tab tab = port.usage().open(link.client());
+            tab.routed("", "(connection)");
+            tab.answered(429, false);
             TurnedAway.refuse(link, objection);
         }
     }

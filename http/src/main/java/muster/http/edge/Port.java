@@ -6,4 +6,4 @@ package muster.http.edge;
  * @param connections admits its connections
  * @param parking admits its blocking queries and streams. Ports that serve the same routes share one.
  */
-public record Port(String name, Admission connections, Admission parking, Traffic traffic) {}
+public record Port(String name, Admission connections, Admission parking, Traffic traffic, Usage usage) {}

@@ -91,6 +91,7 @@ public final class Request {
     /** Notes who has been let in, and by which rule. */
     public void admit(Caller admitted, Rule by) {
         caller = admitted;
+        lifetime.tab().admitted(admitted.actor());
         rule = by;
     }
 
@@ -182,7 +183,11 @@ public final class Request {
     public void park() {
         if (lifetime.park()) {
             admission.park();
-            lifetime.holdPlace(admission::unpark);
+            Runnable letGo = lifetime.tab().hold();
+            lifetime.holdPlace(() -> {
+                admission.unpark();
+                letGo.run();
+            });
         }
     }
 

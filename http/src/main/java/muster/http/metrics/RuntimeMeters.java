@@ -13,6 +13,7 @@ final class RuntimeMeters {
         Runtime runtime = Runtime.getRuntime();
         meters.gauge("nomad.runtime.alloc_bytes", (double) (runtime.totalMemory() - runtime.freeMemory()));
         meters.gauge("nomad.runtime.sys_bytes", (double) runtime.totalMemory());
+        meters.gauge("nomad.runtime.max_bytes", (double) runtime.maxMemory());
         meters.gauge(
                 "nomad.runtime.num_threads", ManagementFactory.getThreadMXBean().getThreadCount());
         List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
@@ -29,6 +30,7 @@ final class RuntimeMeters {
                                 .sum());
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix) {
             meters.gauge("nomad.runtime.open_files", (double) unix.getOpenFileDescriptorCount());
+            meters.gauge("nomad.runtime.max_open_files", (double) unix.getMaxFileDescriptorCount());
         }
     }
 }

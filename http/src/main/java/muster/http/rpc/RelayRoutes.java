@@ -58,6 +58,12 @@ public final class RelayRoutes {
                                 ask.may(), ask.request().method(), ask.request().path("operation"))));
     }
 
+    /** Has a node answer a request that lies outside these routes. */
+    public static CompletionStage<Reply> toNode(
+            ControlPlane control, Switchboard switchboard, Request request, String id) {
+        return new RelayRoutes(control, switchboard).relay(request, request.rawPath(), "node", state -> state.node(id));
+    }
+
     private static boolean onAllocation(Rule.Inquiry ask, String operation) {
         String id = ask.request().path("allocation");
         return operation.equals("exec")

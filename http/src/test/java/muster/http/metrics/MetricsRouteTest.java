@@ -20,7 +20,7 @@ class MetricsRouteTest {
         return api.get("/v1/metrics?format=prometheus")
                 .text()
                 .lines()
-                .filter(line -> line.startsWith("nomad_"))
+                .filter(line -> line.startsWith("nomad_") && !line.startsWith("nomad_http_cost_"))
                 .toList();
     }
 

@@ -2,17 +2,27 @@ package muster.it.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import muster.it.support.Agent;
 import muster.it.support.Cable;
+import muster.it.support.Commands;
 import muster.it.support.Http;
 import muster.it.support.Installed;
 import muster.it.support.Jobs;
@@ -219,6 +229,119 @@ class FailureIT {
     }
 
     @Test
+    void everyServerIsReplacedByAnEmptyOneAtANewAddress() {
+        String secret = "hunter2-" + UUID.randomUUID();
+        muster().run(0, "var", "put", "-force", "replaced", "value=" + secret);
+        undisturbedBy(() -> {
+            for (WiredServer old : List.copyOf(wired)) {
+                WiredServer fresh = WiredServer.create(root, old.agent().name() + "-new", journal, HEARTBEATS);
+                restart(List.of(fresh.agent()));
+                wired.add(fresh);
+                clients.forEach(client -> Patiently.until(
+                        "a client to learn of the server",
+                        () -> client.http().get("/v1/agent/servers").toString().contains(fresh.rpcAddress())));
+                old.agent().program().signal("TERM");
+                assertThat(old.agent().program().awaitExit()).isZero();
+                wired.remove(old);
+                old.close();
+            }
+        });
+
+        assertThat(muster().run(0, "var", "get", "-item=value", "replaced")).contains(secret);
+        Patiently.until("only the new servers to be listed", () -> {
+            JsonNode health = muster().json("operator", "autopilot", "health", "-json");
+            return health.get("Servers").size() == 3
+                    && health.get("FailureTolerance").asInt() == 2;
+        });
+        assertThat(muster().run(0, "operator", "raft", "list-peers"))
+                .hasLineCount(4)
+                .containsOnlyOnce("leader");
+    }
+
+    private Commands muster() {
+        return new Commands(allBut(leader()).get(0));
+    }
+
+    @Test
+    void aSnapshotOutlivesItsKeyAndItsRestoreDisturbsNoTask() throws IOException {
+        Commands muster = muster();
+        String file = root.resolve("backup.snap").toString();
+        muster.run(0, "var", "put", "-force", "backup", "value=before");
+        muster.run(0, "operator", "snapshot", "save", file);
+        assertThat(muster.run(0, "operator", "snapshot", "inspect", file)).containsPattern("node +2");
+        String key = muster.json("operator", "root", "keyring", "list", "-json")
+                .get(0)
+                .get("KeyID")
+                .asText();
+        muster.run(0, "operator", "root", "keyring", "rotate", "-full");
+        Patiently.until(
+                "the key's removal", () -> muster.run(0, "operator", "root", "keyring", "remove", key.substring(0, 8)));
+        muster.run(0, "var", "put", "-force", "backup", "value=after");
+
+        byte[] whole = Files.readAllBytes(Path.of(file));
+        Path cut = Files.write(root.resolve("cut.snap"), Arrays.copyOf(whole, whole.length - 1));
+        assertThat(muster.run(1, "operator", "snapshot", "restore", cut.toString()))
+                .contains("damaged");
+        assertThat(muster.run(0, "var", "get", "-item=value", "backup")).contains("after");
+        muster.run(0, "operator", "snapshot", "restore", file);
+
+        assertThat(muster.run(0, "var", "get", "-item=value", "backup")).contains("before");
+        undisturbedBy(() -> {});
+    }
+
+    @Test
+    void aDebugBundleCoversEveryAgentAndHoldsNoSecret() throws IOException {
+        String secret = "hunter2-" + UUID.randomUUID();
+        Commands muster = muster();
+        Repeating writing = new Repeating(
+                Duration.ofMillis(300),
+                () -> any().put("/v1/var/debugged", "{\"Items\": {\"value\": \"%s\"}}".formatted(secret)));
+        try (writing) {
+            assertThat(muster.run(
+                            0,
+                            "operator",
+                            "debug",
+                            "-duration=2s",
+                            "-log-level=trace",
+                            "-output=" + root.resolve("debug")))
+                    .contains("5 agents")
+                    .doesNotContain("Warning");
+        }
+
+        try (Stream<Path> all = Files.walk(root.resolve("debug"))) {
+            List<Path> files = all.filter(Files::isRegularFile).toList();
+            assertThat(files)
+                    .filteredOn(file -> file.endsWith("recording_0000.jfr"))
+                    .hasSize(5)
+                    .allSatisfy(file -> assertThat(file).isNotEmptyFile());
+            for (Path file : files) {
+                assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
+                        .as(file.toString())
+                        .doesNotContain(secret);
+            }
+        }
+    }
+
+    @Test
+    void theAlertRulesUseOnlyMetricsThatExist() throws IOException {
+        InputStream stream = URI.create(leader().agent().http().address() + "/v1/event/stream")
+                .toURL()
+                .openStream();
+        try (stream) {
+            String published = Stream.of(leader().agent(), clients.get(0))
+                    .map(agent -> new Commands(agent).run(0, "operator", "metrics", "-format=prometheus"))
+                    .collect(Collectors.joining());
+            assertThat(Pattern.compile("nomad_\\w+")
+                            .matcher(Files.readString(Path.of("../conf/alerts.yml")))
+                            .results()
+                            .map(MatchResult::group))
+                    .filteredOn(name -> !name.startsWith("nomad_agent_tls_"))
+                    .isNotEmpty()
+                    .allSatisfy(name -> assertThat(published).contains("# TYPE " + name + " "));
+        }
+    }
+
+    @Test
     @Order(Order.DEFAULT + 1)
     void aDeadNodeIsReplacedThoughTheLeaderDiesWithItAndStopsItsTaskWhenItReturns() {
         Patiently.sleep(PAST_THE_DEADLINE);
@@ -244,9 +367,14 @@ class FailureIT {
 
     @Test
     @Order(Order.DEFAULT + 2)
-    void serversThatAllComeBackOnNewAddressesFindEachOther() {
+    void serversThatAllComeBackOnNewAddressesFindEachOtherAndShareTheKeysOfOne() throws IOException {
+        Path keys = Path.of("data", "server", "keystore");
+        Path kept = leader().agent().home().resolve(keys);
         wired.forEach(WiredServer::close);
         wired.replaceAll(old -> WiredServer.create(root, old.agent().name() + "-moved", journal, HEARTBEATS));
+        Path copy = servers().get(0).home().resolve(keys);
+        Files.createDirectories(copy.getParent());
+        Files.move(kept, copy);
 
         restart(servers());
 

@@ -21,6 +21,10 @@ public record ClusterStatus(
 
     public record Member(ServerInfo server, boolean alive) {}
 
+    public List<ServerInfo> living() {
+        return members.stream().filter(Member::alive).map(Member::server).toList();
+    }
+
     public boolean leads() {
         return self.equals(leader);
     }

@@ -1,6 +1,7 @@
 package muster.protocol.control;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import muster.protocol.entity.Outcome;
 import muster.protocol.journal.Origin;
@@ -26,6 +27,9 @@ public interface Operations {
     CompletionStage<byte[]> snapshotOf(ClusterState state);
 
     CompletionStage<Outcome> restore(byte[] file, Origin origin);
+
+    /** The servers of this region as the leader last described them, or none while there is no leader. */
+    List<ServerHealth> servers();
 
     /** Takes a lost server of this region off the list now, rather than in a while. */
     void forgetServer(String name);

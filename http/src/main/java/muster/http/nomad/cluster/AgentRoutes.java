@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import muster.http.acl.Rules;
@@ -17,6 +16,7 @@ import muster.http.edge.Route;
 import muster.http.edge.Rule;
 import muster.http.json.Json;
 import muster.http.region.Federation;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.ServerInfo;
@@ -27,20 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class AgentRoutes {
     private AgentRoutes() {}
 
-    public static List<Route> of(ControlPlane control, Federation federation, boolean aclEnabled) {
+    public static List<Route> of(
+            ControlPlane control, Federation federation, boolean aclEnabled, Diagnostics diagnostics) {
         return List.of(
                 Route.get(
                                 "/v1/status/leader",
                                 request -> leader(request, control.status()).now())
                         .needs(Rule.OPEN),
-                status(
-                                control,
-                                "/v1/status/peers",
-                                status -> Json.array(
-                                        status.members(),
-                                        member ->
-                                                TextNode.valueOf(member.server().rpcAddress())))
-                        .needs(Rule.OPEN),
+                status(control, "/v1/status/peers", AgentRoutes::peers).needs(Rule.OPEN),
+                status(control, "/v1/agent/servers", AgentRoutes::peers).needs(Rules.AGENT_READ),
                 status(control, "/v1/regions", status -> Json.array(federation.regions(), TextNode::valueOf))
                         .needs(Rule.OPEN),
                 status(control, "/v1/agent/members", status -> members(status, federation.members()))
@@ -52,11 +47,16 @@ public final class AgentRoutes {
                                         status,
                                         control.view().index(),
                                         federation.regions().size(),
-                                        aclEnabled))
+                                        aclEnabled,
+                                        diagnostics.facts()))
                         .needs(Rules.AGENT_READ),
                 Route.get(
                                 "/v1/agent/health",
-                                request -> health(request, control.status()).now())
+                                request -> health(
+                                                request,
+                                                control.status(),
+                                                diagnostics.facts().node())
+                                        .now())
                         .taking("type")
                         .needs(Rule.OPEN));
     }
@@ -64,6 +64,10 @@ public final class AgentRoutes {
     private static Route status(ControlPlane control, String pattern, Function<ClusterStatus, JsonNode> render) {
         return Route.get(
                 pattern, request -> Reply.json(render.apply(control.status())).now());
+    }
+
+    private static JsonNode peers(ClusterStatus status) {
+        return Json.array(status.living(), server -> TextNode.valueOf(server.rpcAddress()));
     }
 
     private static Reply leader(Request request, ClusterStatus status) {
@@ -83,14 +87,23 @@ public final class AgentRoutes {
         return status.leader() != null ? journal : "No cluster leader" + (journal == null ? "" : ": " + journal);
     }
 
-    private static Reply health(Request request, ClusterStatus status) {
-        if (!Set.of("", "server").containsAll(request.parameters().all("type"))) {
-            throw request.parameters().invalid("type", "\"server\", which is what answers on this port");
-        }
-        String problem = problemOf(status);
+    private static Reply health(Request request, ClusterStatus status, Diagnostics.@Nullable OwnNode node) {
+        List<String> asked = request.parameters().all("type").stream()
+                .filter(type -> !type.isEmpty())
+                .toList();
+        List<String> played = node == null ? List.of("server") : List.of("client", "server");
         ObjectNode json = Json.object();
-        json.putObject("server").put("ok", problem == null).put("message", requireNonNullElse(problem, "ok"));
-        return Reply.json(json).withStatus(problem == null ? 200 : 500);
+        boolean ok = true;
+        for (String role : asked.isEmpty() ? played : asked) {
+            String problem = switch (role) {
+                case "server" -> requireNonNullElse(problemOf(status), "");
+                case "client" -> node == null ? "client not enabled" : node.problem();
+                default -> throw request.parameters().invalid("type", "server or client");
+            };
+            json.putObject(role).put("ok", problem.isEmpty()).put("message", problem.isEmpty() ? "ok" : problem);
+            ok &= problem.isEmpty();
+        }
+        return Reply.json(json).withStatus(ok ? 200 : 500);
     }
 
     private static ObjectNode members(ClusterStatus status, List<ClusterStatus.Member> abroad) {
@@ -124,18 +137,22 @@ public final class AgentRoutes {
         return json;
     }
 
-    private static ObjectNode self(ClusterStatus status, long index, int regions, boolean aclEnabled) {
+    private static ObjectNode self(
+            ClusterStatus status, long index, int regions, boolean aclEnabled, Diagnostics.Facts facts) {
         ServerInfo self = status.self();
         ObjectNode json = Json.object().set("member", member(self, true));
         ObjectNode config = json.putObject("config")
                 .put("NodeName", self.name())
                 .put("Region", self.region())
-                .put("Datacenter", self.datacenter());
+                .put("Datacenter", self.datacenter())
+                .put("DataDir", facts.dataDir())
+                .put("LogLevel", facts.logLevel());
         config.putObject("AdvertiseAddrs")
                 .put("HTTP", self.httpAddress())
                 .put("RPC", self.rpcAddress())
                 .put("Serf", self.host() + ":" + self.serfPort());
         config.putObject("Server").put("Enabled", true);
+        config.putObject("Client").put("Enabled", facts.node() != null);
         config.putObject("ACL").put("Enabled", aclEnabled);
         config.putObject("UI").put("Enabled", false).put("ShowCLIHints", false);
         config.putObject("Version").put("Version", self.version());
@@ -145,6 +162,9 @@ public final class AgentRoutes {
                 .put("leader", Boolean.toString(status.leads()))
                 .put("leader_addr", leaderAddress(status))
                 .put("known_regions", Integer.toString(regions));
+        if (facts.node() != null) {
+            stats.putObject("client").put("node_id", facts.node().id());
+        }
         stats.putObject("journal")
                 .put("applied_index", Long.toString(index))
                 .put("problem", requireNonNullElse(status.journalProblem(), ""));

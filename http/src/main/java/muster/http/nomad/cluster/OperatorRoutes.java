@@ -40,11 +40,24 @@ public final class OperatorRoutes {
                                 request -> request.resuming(control.collectGarbage())
                                         .thenApply(done -> Reply.empty()))
                         .needs(Rules.MANAGEMENT),
+                // Nomad's debug bundle and its web UI ask for these, of which Muster has none.
+                Route.get(
+                                "/v1/operator/license",
+                                request -> Reply.empty().withStatus(204).now())
+                        .needs(Rules.OPERATOR_READ),
+                none("/v1/volumes"),
+                none("/v1/plugins"),
                 // Summaries are derived from the allocations, so there is never anything to repair.
                 Route.put(
                                 "/v1/system/reconcile/summaries",
                                 request -> Reply.empty().now())
                         .needs(Rules.MANAGEMENT));
+    }
+
+    private static Route none(String pattern) {
+        return Route.get(pattern, request -> Reply.json(Json.array()).now())
+                .taking("type", "prefix")
+                .needs(Rules.FILTERED);
     }
 
     /** Unlike a variable's, a failed check-and-set is a 200 here. */
