@@ -16,10 +16,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import muster.client.artifact.Archive;
+import muster.client.artifact.ArtifactSettings;
+import muster.client.os.UnixUser;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
@@ -179,5 +183,48 @@ class ArtifactsTest extends NodeFixture {
         assertThat(output(id)).isEqualTo("v1\nv2\n");
         assertThat(complaint(place(batch(with("true", artifact(source + "?ref=v3"))))))
                 .contains("git checkout failed");
+    }
+
+    @Test
+    void theClientLimitsSizeAndTime() throws IOException, ReflectiveOperationException {
+        restartAgentWith(new ArtifactSettings(Duration.ZERO, 3, Duration.ZERO, 0, 0, false, List.of()));
+        assertThat(complaint(place(batch(with("true", artifact(publish("four", new byte[4])))))))
+                .contains("http_max_size");
+
+        restartAgentWith(new ArtifactSettings(Duration.ofMillis(50), 0, Duration.ZERO, 0, 0, false, List.of()));
+        web.createContext("/hangs", exchange -> requests.add("begun"));
+        assertThat(complaint(place(batch(with("true", artifact(url("hangs")))))))
+                .contains("http_read_timeout");
+    }
+
+    @Test
+    void headersDoNotFollowARedirectToAnotherHost() {
+        String elsewhere = publish("real", new byte[1]).replace("127.0.0.1", "localhost");
+        web.createContext("/moved", exchange -> {
+            exchange.getResponseHeaders().set("Location", elsewhere);
+            exchange.sendResponseHeaders(302, -1);
+            exchange.close();
+        });
+
+        run(
+                batch(with(
+                        "[ -s local/moved ]",
+                        artifact(url("moved")).with(Artifact::headers, TreePMap.singleton("X-Key", "mine")))),
+                COMPLETE);
+
+        assertThat(requests).containsExactly("/real null");
+    }
+
+    @Test
+    void chownGivesTheFilesToTheTasksUser() throws IOException {
+        SampleRuntimes.need(UnixUser.agentIsRoot(), "root");
+        Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx--x--x"));
+        TaskSpec task = with(
+                "stat -c %U local/own local/lent",
+                artifact(publish("own", new byte[1])).with(Artifact::chown, true),
+                artifact(publish("lent", new byte[1])));
+
+        assertThat(output(run(batch(task.with(TaskSpec::user, "nobody")), COMPLETE)))
+                .isEqualTo("nobody\nroot\n");
     }
 }

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
@@ -117,6 +119,19 @@ abstract class NodeFixture {
 
     void startAgent() throws IOException {
         agent = ClientAgent.start(settings());
+    }
+
+    /** With the usual settings, but for the one part of this type. */
+    void restartAgentWith(Record part) throws IOException, ReflectiveOperationException {
+        ClientSettings usual = settings();
+        List<Object> parts = new ArrayList<>();
+        for (RecordComponent each : ClientSettings.class.getRecordComponents()) {
+            parts.add(
+                    each.getType().isInstance(part) ? part : each.getAccessor().invoke(usual));
+        }
+        agent.close();
+        agent = ClientAgent.start(
+                (ClientSettings) ClientSettings.class.getConstructors()[0].newInstance(parts.toArray()));
     }
 
     void restartAgent() throws IOException {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import muster.client.template.TemplateSettings;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.task.Lifecycle;
@@ -199,5 +200,35 @@ class TemplatesTest extends NodeFixture {
             assertThat(lastWords(reaches(id, FAILED))).contains("escapes the allocation's folder");
         }
         assertThat(outside.resolve("new")).doesNotExist();
+    }
+
+    @Test
+    void theClientMayOpenTheSandboxAndDenyFunctions() throws IOException, ReflectiveOperationException {
+        Path source = Files.writeString(home.resolve("source"), "{{ toUpper `from the node` }}");
+        restartAgentWith(new TemplateSettings(List.of("toLower"), true));
+
+        String opened =
+                place(batch(with("cat local/out", template("", "noop").with(Template::source, source.toString()))));
+        String denied = place(batch(with("true", template("{{ toLower `A` }}", "noop"))));
+
+        assertThat(output(reaches(opened, COMPLETE))).isEqualTo("FROM THE NODE");
+        assertThat(lastWords(reaches(denied, FAILED))).contains("function_denylist");
+    }
+
+    @Test
+    void withNoServerInReachATaskRestartsWithTheEnvironmentThatItHad() throws IOException {
+        put("a", "1");
+        TaskSpec task = with(
+                "echo $A; %s; rm $NOMAD_ALLOC_DIR/end".formatted(Jobs.awaiting("end")),
+                template("A={{ key `a` }}", "restart").with(Template::env, true));
+        String id = place(service(task.with(TaskSpec::restartPolicy, Jobs.restarts(1))));
+        prints(id, "1\n");
+
+        server.refusing = true;
+        restartAgent();
+        touch(id, "end");
+
+        prints(id, "1\n1\n");
+        server.refusing = false;
     }
 }
