@@ -1,6 +1,7 @@
 package muster.actors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,6 +39,7 @@ import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
 import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
+import muster.protocol.journal.Leadership;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.node.Node;
@@ -45,7 +47,9 @@ import muster.protocol.node.NodeCommand;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.row.Table;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.tls.Credentials;
 import muster.protocol.tls.Tls;
+import muster.protocol.tls.TlsPolicy;
 import muster.protocol.variable.Variable;
 import muster.protocol.variable.VariableCommand;
 import muster.protocol.view.ClusterState;
@@ -75,6 +79,10 @@ class ServerTest {
     }
 
     private Server start(String name, MemoryJournal journal) throws IOException {
+        return start(name, journal, Tls.OFF);
+    }
+
+    private Server start(String name, MemoryJournal journal, Tls tls) throws IOException {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -87,7 +95,7 @@ class ServerTest {
                 new GcSettings(GcPolicy.DEFAULT, Duration.ofHours(1)),
                 1,
                 Duration.ofDays(1),
-                Tls.OFF,
+                tls,
                 new KeySettings(homes.resolve(name), KeySettings.USUAL_USE));
         AtomicBoolean cut = new AtomicBoolean();
         Server server = Server.start(
@@ -323,5 +331,28 @@ class ServerTest {
         assertThat(read(late).variables()).containsOnlyKeys("default/shared");
         assertThat(valueIn(read(late), "shared")).isEqualTo("hunter2-40");
         assertThat(new OfflineJournal(journal.storage()).verify(index -> {})).isInstanceOf(Verification.Sound.class);
+    }
+
+    @Test
+    void remotingAdmitsOnlyServersAndTakesANewCertificateWithoutAnElection() throws Exception {
+        List<Credentials> issued = SelfSigned.trustingEachOther(
+                homes, "server.global.nomad", "server.global.nomad", "client.global.nomad");
+        Credentials old = issued.get(0);
+        Credentials renewed = issued.get(1);
+        Tls tls = new Tls(TlsPolicy.strict("global"), old);
+        Server first = start("one", journal, tls);
+        Stages.await(first.ready());
+        Server second = start("two", journal, tls);
+        Stages.await(second.ready());
+        assertThat(Stages.await(register(second, "before", 0))).isInstanceOf(Outcome.Applied.class);
+        Leadership leadership = read(second).ledger().leadership();
+        int port = first.controlPlane().status().self().serfPort();
+
+        tls.renew(renewed);
+
+        assertThat(SelfSigned.shownAt(port, old)).isEqualTo(renewed.chain().get(0));
+        assertThatThrownBy(() -> SelfSigned.shownAt(port, issued.get(2))).isInstanceOf(IOException.class);
+        assertThat(Stages.await(register(second, "after", 0))).isInstanceOf(Outcome.Applied.class);
+        assertThat(read(second).ledger().leadership()).isEqualTo(leadership);
     }
 }

@@ -150,7 +150,7 @@ public record AgentConfig(
             require(
                     get(Keys.ALLOW_INSECURE_NETWORK),
                     "refusing addresses.consul beyond loopback: " + risk
-                            + ". Set tls.http and tls.verify_https_client, " + OPT_OUT);
+                            + ". Set acl.enabled, or tls.http and tls.verify_https_client, " + OPT_OUT);
             warnings.add(risk);
         }
     }
@@ -223,7 +223,7 @@ public record AgentConfig(
 
     /** Whether a port of the API turns strangers away. */
     private boolean knowsCallers(boolean secured) {
-        return secured && tls.policy().verifyHttpsClient();
+        return get(Keys.ACL) || (secured && tls.policy().verifyHttpsClient());
     }
 
     private <T> void requireTogether(Key<Optional<T>> one, Key<Optional<T>> other) {

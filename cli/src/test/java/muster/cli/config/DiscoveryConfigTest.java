@@ -101,4 +101,11 @@ class DiscoveryConfigTest {
         assertThat(Configs.agent(CLIENT, "ports {\nconsul = -1\ndns = 8600\n}").listeners())
                 .containsOnlyKeys("ports.http", "ports.dns");
     }
+
+    @Test
+    void aclsAreGuardEnoughForAConsulPortBeyondLoopback() {
+        assertThat(Configs.agent(CLIENT, "addresses { consul = \"0.0.0.0\" }", "acl { enabled = true }")
+                        .warnings())
+                .isEmpty();
+    }
 }

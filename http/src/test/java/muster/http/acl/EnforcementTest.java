@@ -72,6 +72,11 @@ class EnforcementTest extends GuardedApi {
 
         assertThat(get(secret, then).each("ID")).containsExactly("ours");
         assertThat(get(secret, "/v1/audit/events").each("Entity")).containsOnly("job/team-a/ours");
+        assertThat(get(secret, "/v1/audit/diff?from=1").text())
+                .contains("ours")
+                .doesNotContain("theirs", "team-b", "p1");
+        assertThat(statuses(secret, "/v1/audit/why/job/theirs?namespace=team-b", "/v1/audit/key/any"))
+                .containsOnly(403);
     }
 
     @Test
