@@ -52,6 +52,7 @@ import muster.http.nomad.node.NodeRoutes;
 import muster.http.nomad.search.SearchRoutes;
 import muster.http.nomad.service.ServiceRoutes;
 import muster.http.nomad.variable.VariableRoutes;
+import muster.http.query.Moments;
 import muster.http.query.Queries;
 import muster.http.region.Federation;
 import muster.http.region.Forwarding;
@@ -216,6 +217,10 @@ public final class HttpServer implements AutoCloseable {
                 .flatMap(List::stream)
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
                         .guardedBy(this::checkAddressee))
+                .map(route -> route.parameters().contains(Route.ANY_PARAMETER)
+                                && !route.parameters().contains("at")
+                        ? route.guardedBy(Moments::requirePresent)
+                        : route)
                 .map(guard::around)
                 .map(replication::around)
                 // Outside the guard, since the region that answers is the one that knows the token.

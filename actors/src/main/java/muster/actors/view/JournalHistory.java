@@ -1,11 +1,14 @@
 package muster.actors.view;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import muster.actors.time.Threads;
 import muster.persistence.history.JournalReader;
@@ -20,14 +23,18 @@ import muster.protocol.control.UnavailableException;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Fold;
+import org.jspecify.annotations.Nullable;
 
 /** The past, from memory if it is recent and from the journal otherwise. Replays run one at a time. */
 public final class JournalHistory implements History, AutoCloseable {
     private static final int MOST_WAITING = 1024;
+    private static final int FARTHEST_STEP = 10_000;
+    private static final Duration REPLAY_KEPT_FOR = Duration.ofSeconds(15);
 
     private final View view;
     private final Supplier<Storage> storage;
     private final JournalSearch finder = new JournalSearch();
+    private final AtomicReference<@Nullable ClusterState> lastReplayed = new AtomicReference<>();
     private final ExecutorService searches = Threads.pool("history", 2, MOST_WAITING);
     private final ExecutorService replays = Threads.pool("replay", 1, MOST_WAITING);
 
@@ -93,7 +100,30 @@ public final class JournalHistory implements History, AutoCloseable {
                 return on(searches, () -> Fold.apply(near, entries));
             }
         }
-        return on(replays, () -> reader().stateAt(index, reached -> {}));
+        return on(replays, () -> replay(index));
+    }
+
+    /** A page of the past makes many reads of one moment, and a timeline that is dragged moves on in small steps. */
+    private ClusterState replay(long index) {
+        ClusterState state = lastReplayed.get();
+        if (state == null
+                || index < state.index()
+                || index > state.index() + FARTHEST_STEP
+                || state.index() < finder.floor(storage.get()).index()) {
+            state = reader().stateAt(index, reached -> {});
+        } else {
+            Position end = view.snapshot().position();
+            for (Search rest = Search.between(state.index() + 1, index); !rest.isExhausted(); ) {
+                Found found = finder.step(storage.get(), rest, FARTHEST_STEP, end);
+                state = Fold.apply(state, found.entries());
+                rest = found.rest();
+            }
+        }
+        lastReplayed.set(state);
+        long kept = state.index();
+        CompletableFuture.delayedExecutor(REPLAY_KEPT_FOR.toSeconds(), TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> lastReplayed.updateAndGet(last -> last != null && last.index() == kept ? null : last));
+        return state;
     }
 
     @Override

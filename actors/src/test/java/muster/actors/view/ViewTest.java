@@ -16,6 +16,9 @@ import muster.persistence.history.Scribe;
 import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
+import muster.protocol.audit.Found;
+import muster.protocol.audit.Search;
+import muster.protocol.audit.Term;
 import muster.protocol.journal.Entry;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
@@ -90,5 +93,30 @@ class ViewTest {
             assertThat(Stages.await(history.stateAt(index)).jobs().entities()).hasSize((int) (index + 1) / 2);
         }
         assertThat(Stages.await(history.entriesFrom(2401, 2))).isEmpty();
+    }
+
+    @Test
+    void aStateReachedFromTheLastOneAskedForIsTheOneThatAReplayGives() {
+        view.offer(write(1200));
+        JournalReader reader = new JournalReader(journal.storage());
+
+        for (long index : List.of(3L, 3L, 4L, 201L, 8L)) {
+            assertThat(Stages.await(history.stateAt(index))).isEqualTo(reader.stateAt(index, reached -> {}));
+        }
+    }
+
+    @Test
+    void aSearchPassesFromMemoryIntoTheLogWithoutGapOrRepeat() {
+        view.offer(write(1200));
+
+        List<Long> seen = new ArrayList<>();
+        for (Search rest = Search.backFrom(2400).with(Term.type("JobRegistered")); !rest.isExhausted(); ) {
+            Found found = Stages.await(history.search(rest, 100));
+            found.entries().forEach(entry -> seen.add(entry.index()));
+            rest = found.rest();
+        }
+
+        assertThat(seen)
+                .isEqualTo(LongStream.range(0, 1200).mapToObj(n -> 2399 - 2 * n).toList());
     }
 }

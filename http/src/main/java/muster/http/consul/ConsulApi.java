@@ -20,6 +20,7 @@ import muster.http.edge.Route;
 import muster.http.edge.Rule;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
+import muster.http.query.Moments;
 import muster.http.query.Queries;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.control.ControlPlane;
@@ -78,7 +79,7 @@ public final class ConsulApi {
         return Stream.concat(
                         shared.stream(),
                         Stream.of(Route.any("/v1/agent/{rest*}", request -> relay(request, agent))
-                                .guardedBy(Conventions::requirePresent)
+                                .guardedBy(Moments::requirePresent)
                                 .needs(Rules.FILTERED)))
                 .toList();
     }

@@ -16,6 +16,7 @@ import muster.http.edge.Route;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Reads;
+import muster.http.query.Moments;
 import muster.http.query.Query;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ControlPlane;
@@ -39,15 +40,9 @@ public final class Conventions {
         return Route.get(pattern, handler).taking(Route.ANY_PARAMETER);
     }
 
-    /** A read of what is not in the journal. Passing over {@code at} would give the present for the past. */
+    /** A read of what is not in the journal. */
     static Route live(String pattern, Route.Handler handler) {
-        return get(pattern, handler).guardedBy(Conventions::requirePresent);
-    }
-
-    static void requirePresent(Request request) {
-        if (request.parameters().has("at")) {
-            throw ApiException.badRequest("\"at\" does not apply: the journal does not record " + request.rawPath());
-        }
+        return get(pattern, handler).guardedBy(Moments::requirePresent);
     }
 
     /** Unlike Nomad, Consul takes no POST. */

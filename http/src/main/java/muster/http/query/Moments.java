@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import muster.http.edge.ApiException;
 import muster.http.edge.Parameters;
+import muster.http.edge.Request;
 import muster.protocol.control.History;
 import muster.protocol.view.ClusterState;
 
@@ -39,6 +40,13 @@ public final class Moments {
             }
             return index;
         });
+    }
+
+    /** For a route that takes any parameter and has no past. Passing over {@code at} would give the present for it. */
+    public static void requirePresent(Request request) {
+        if (request.parameters().has("at")) {
+            throw ApiException.badRequest("\"at\" does not apply: the journal does not record " + request.rawPath());
+        }
     }
 
     private static Instant timeOf(Parameters parameters, String name) {

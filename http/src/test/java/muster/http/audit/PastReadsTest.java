@@ -85,6 +85,7 @@ class PastReadsTest {
             get(path + "?at=-1").isRefused(400, "an index, or a time");
         }
         get("/v1/status/leader?at=5").isRefused(400, "at");
+        get("/v1/client/stats?at=5").isRefused(400, "does not record");
         get("status/leader?at=5").isRefused(400, "does not record");
     }
 
