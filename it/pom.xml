@@ -28,6 +28,19 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Drives the system's Chromium, and brings the Node.js on which TypeScript checks the web UI. -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>typescript</artifactId>
+      <version>6.0.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -62,6 +62,9 @@ import muster.http.rpc.AgentProtocol;
 import muster.http.rpc.ClientProtocol;
 import muster.http.rpc.RelayRoutes;
 import muster.http.rpc.Switchboard;
+import muster.http.ui.LiveReads;
+import muster.http.ui.UiFiles;
+import muster.http.ui.UiRoutes;
 import muster.http.watch.HttpCourier;
 import muster.http.watch.WatchRoutes;
 import muster.http.watch.Webhooks;
@@ -147,7 +150,11 @@ public final class HttpServer implements AutoCloseable {
 
     private void listen(AgentApi agent) {
         Switchboard switchboard = new Switchboard(timers);
-        List<Route> api = apiRoutes(switchboard);
+        ConsulApi consulApi = new ConsulApi(control, queries, recent);
+        List<Route> api = new ArrayList<>(apiRoutes(switchboard));
+        api.addAll(guard.around(UiRoutes.borrowedFrom(consulApi.shared())));
+        api.add(guard.around(new LiveReads(timers, queries.pool()).route(api)));
+        api.addAll(new UiFiles().routes());
         listeners.add(new Listener(http, settings.http(), settings.tls().http(), table(api)));
         // Clients forward what reaches their own API port, so their port serves the API too.
         List<Route> forClients =
@@ -157,8 +164,6 @@ public final class HttpServer implements AutoCloseable {
         forClients.add(joining.greetingRoute());
         forClients.replaceAll(route -> route.guardedBy(HttpServer::refuseRelayed));
         forClients.addAll(api);
-
-        ConsulApi consulApi = new ConsulApi(control, queries, recent);
         forClients.addAll(guard.around(consulApi.forwarded()));
         listeners.add(new Listener(rpc, settings.rpc(), settings.tls().rpc(), table(forClients)));
         joining.start(control.status().self());
@@ -196,6 +201,7 @@ public final class HttpServer implements AutoCloseable {
                         VariableRoutes.of(reads, writes),
                         ServiceRoutes.of(reads),
                         SearchRoutes.of(reads),
+                        UiRoutes.of(control, reads, callers.isEnforced()),
                         AgentRoutes.of(control, federation, callers.isEnforced(), diagnostics),
                         new DiagnosticRoutes(control, diagnostics, switchboard).routes(),
                         new PeerRoutes(control, federation).routes(),

@@ -43,9 +43,11 @@ final class ForeignKeys {
                 raft_protocol raft_multiplier raft_boltdb raft_snapshot_threshold raft_snapshot_interval
                 raft_trailing_logs non_voting_server redundancy_zone upgrade_version""");
 
+        add(ignored("the web UI is always served at /ui, and has no settings"), "", "ui");
+
         Treatment unsupported = ignored("Muster does not support it");
         add(unsupported, "", """
-                audit consul vault sentinel keyring reporting rpc ui eventlog enable_syslog syslog_facility
+                audit consul vault sentinel keyring reporting rpc eventlog enable_syslog syslog_facility
                 http_api_response_headers log_file log_include_location log_rotate_bytes log_rotate_duration
                 log_rotate_max_files plugin_dir""");
         add(unsupported, "server.", """

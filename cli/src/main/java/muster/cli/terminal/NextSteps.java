@@ -12,6 +12,7 @@ public final class NextSteps {
                   bin/muster alloc logs -f -job hello
                   bin/muster watch /v1/job/hello/allocations
                   bin/muster audit log
-                """.formatted(address);
+                Or in a browser: %s/ui
+                """.formatted(address, address);
     }
 }

@@ -20,9 +20,9 @@ import muster.protocol.journal.Entry;
  *
  * @param owners finds the job of an allocation
  */
-record ReadableEntries(Permissions may, Function<String, Optional<JobId>> owners) implements Predicate<Entry> {
+public record ReadableEntries(Permissions may, Function<String, Optional<JobId>> owners) implements Predicate<Entry> {
     /** For whoever may read some entries. */
-    static final Rule RULE = Rules.onSome(Realm.NAMESPACE, READ_JOB)
+    public static final Rule RULE = Rules.onSome(Realm.NAMESPACE, READ_JOB)
             .or(Rules.NODE_READ)
             .or(Rules.OPERATOR_READ)
             .or(Rules.onSome(Realm.VARIABLES, LIST));

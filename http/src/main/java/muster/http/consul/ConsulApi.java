@@ -84,6 +84,11 @@ public final class ConsulApi {
                 .toList();
     }
 
+    /** Those that every server answers alike. */
+    public List<Route> shared() {
+        return shared;
+    }
+
     /** For the rpc port, to which client agents pass what reaches their Consul ports. */
     public List<Route> forwarded() {
         return shared.stream()

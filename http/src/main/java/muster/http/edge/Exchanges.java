@@ -86,7 +86,7 @@ final class Exchanges {
                 : reply;
     }
 
-    private static Reply explain(HttpRequest http, Throwable failure) {
+    static Reply explain(HttpRequest http, Throwable failure) {
         if (failure instanceof ApiException refusal) {
             return Reply.refusal(refusal);
         }

@@ -12,6 +12,7 @@ final class Lifetime {
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private final Link link;
     private final AtomicInteger working;
+    private final Usage usage;
     private final Usage.Tab tab;
     private final AtomicBoolean atRest = new AtomicBoolean();
     private volatile boolean parked;
@@ -20,10 +21,16 @@ final class Lifetime {
 
     /** @param working counts the port's requests that have neither parked nor ended */
     Lifetime(Link link, AtomicInteger working, Usage usage) {
+        this.usage = usage;
         tab = usage.open(link.client());
         this.link = link;
         this.working = working;
         working.incrementAndGet();
+    }
+
+    /** For another request on the same connection, which ends by itself. */
+    Lifetime sibling() {
+        return new Lifetime(link, working, usage);
     }
 
     /** Notes that the request now waits, and returns whether it was being worked on. */

@@ -12,7 +12,7 @@ final class PathPattern {
     private final long fixedParts;
 
     PathPattern(String pattern) {
-        parts = List.of(pattern.substring(1).split("/", -1));
+        parts = pattern.equals("/") ? List.of() : List.of(pattern.substring(1).split("/", -1));
         stretches = pattern.contains("*}");
         fixedParts = parts.stream().takeWhile(part -> !part.startsWith("{")).count();
     }

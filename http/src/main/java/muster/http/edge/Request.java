@@ -17,6 +17,7 @@ import muster.protocol.view.ClusterState;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.Uri;
 import org.apache.pekko.stream.Materializer;
 import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
@@ -55,6 +56,23 @@ public final class Request {
         this.body = body;
         this.lifetime = lifetime;
         this.admission = admission;
+    }
+
+    /** A {@code GET} of another address, by the same caller and with the same headers. It must be {@linkplain #end ended}. */
+    Request sibling(Uri uri, RouteTable.Match match, Parameters itsParameters) {
+        Lifetime own = lifetime.sibling();
+        own.tab().routed("GET", match.route().pattern());
+        HttpRequest get =
+                HttpRequest.create().withUri(uri).addHeaders(http.getHeaders()).removeHeader("Accept");
+        return new Request(
+                get,
+                match.variables(),
+                itsParameters,
+                ByteString.emptyByteString(),
+                own,
+                admission,
+                pool,
+                materializer);
     }
 
     public String method() {

@@ -106,8 +106,8 @@ class RouteRulesTest extends GuardedApi {
         if (route.pattern().startsWith(AgentApi.FORWARD_PREFIX)) {
             return List.of(server.rpcAddress(), server.consulAddress());
         }
-        // Only the API's routes take a region.
-        return route.parameters().contains("region")
+        // Only the API's routes take a region, though not all of the web UI's do.
+        return route.parameters().contains("region") || route.pattern().startsWith("/v1/ui/")
                 ? List.of(server.httpAddress(), server.rpcAddress())
                 : List.of(server.consulAddress());
     }

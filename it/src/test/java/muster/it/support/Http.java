@@ -13,14 +13,18 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 
-/** Calls to one agent's HTTP port. */
-public record Http(String address) {
+/** Calls to one agent's HTTP port, with a token unless it is empty. */
+public record Http(String address, String token) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
+
+    public Http(String address) {
+        this(address, "");
+    }
 
     /** The status is 0 if there was no answer. */
     public record Reply(int status, String body, long index) {
@@ -57,6 +61,7 @@ public record Http(String address) {
     public Reply call(String method, String path, String body, Duration timeout) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(address + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .header("X-Nomad-Token", token)
                 .timeout(timeout)
                 .build();
         return CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofString())

@@ -154,7 +154,7 @@ public final class AgentRoutes {
         config.putObject("Server").put("Enabled", true);
         config.putObject("Client").put("Enabled", facts.node() != null);
         config.putObject("ACL").put("Enabled", aclEnabled);
-        config.putObject("UI").put("Enabled", false).put("ShowCLIHints", false);
+        config.putObject("UI").put("Enabled", true).put("ShowCLIHints", false);
         config.putObject("Version").put("Version", self.version());
         ObjectNode stats = json.putObject("stats");
         stats.putObject("nomad")
