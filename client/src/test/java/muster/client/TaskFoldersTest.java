@@ -132,13 +132,20 @@ class TaskFoldersTest extends NodeFixture {
         String ended = run(batch(task("echo hush >secrets/key")), COMPLETE);
         assertThat(file(ended, "main/secrets")).isEmptyDirectory();
         String forgotten = run(service(task(IDLE)), RUNNING);
+        String stopped = place(service(task("echo hush >secrets/key; echo up; " + IDLE)));
+        prints(stopped, "up");
         agent.close();
-        Files.delete(home.resolve("client/allocations").resolve(forgotten).resolve("progress"));
+        for (String id : List.of(forgotten, stopped)) {
+            Files.delete(home.resolve("client/allocations").resolve(id).resolve("progress"));
+        }
+        stop(stopped);
         plan(new AllocationEvent.AllocationRemoved(forgotten));
 
         startAgent();
 
         eventually(() -> assertThat(file(forgotten, "")).doesNotExist());
+        eventually(() -> assertThat(file(stopped, "main/secrets")).isEmptyDirectory());
+        assertThat(output(stopped)).isEqualTo("up\n");
         assertThat(mounts()).isEmpty();
     }
 }

@@ -260,14 +260,18 @@ public final class Allocations implements AutoCloseable {
     /** Folders whose state was damaged or lost. Those of allocations that the servers know are kept for their logs. */
     private void removeStrayFolders(Set<String> known) {
         try {
-            Folders.list(allocRoot).stream()
-                    .filter(folder -> Files.isDirectory(new AllocationFolder(folder).agentFolder()))
-                    .filter(folder -> {
-                        String id = folder.getFileName().toString();
-                        return ID.matcher(id).matches() && !known.contains(id) && !runners.containsKey(id);
-                    })
-                    .forEach(folder ->
-                            collector.delete(new AllocationFolder(folder), stateRoot.resolve(folder.getFileName())));
+            for (Path root : Folders.list(allocRoot)) {
+                String id = root.getFileName().toString();
+                AllocationFolder folder = new AllocationFolder(root);
+                if (!ID.matcher(id).matches() || runners.containsKey(id) || !Files.isDirectory(folder.agentFolder())) {
+                    continue;
+                }
+                if (known.contains(id)) {
+                    collector.deleteSecrets(folder);
+                } else {
+                    collector.delete(folder, stateRoot.resolve(id));
+                }
+            }
         } catch (IOException e) {
             LOG.warn("Cannot list {}: {}", allocRoot, e.toString());
         }

@@ -59,6 +59,16 @@ final class Collector implements AutoCloseable {
         }
     }
 
+    void deleteSecrets(AllocationFolder files) {
+        thread.execute(() -> {
+            try {
+                files.destroySecrets();
+            } catch (IOException e) {
+                LOG.warn("Cannot remove the secrets in {}: {}", files.root(), e.toString());
+            }
+        });
+    }
+
     /** Stops at the first failure, so that the state that leads to the files outlasts them. */
     void delete(AllocationFolder files, Path state) {
         thread.execute(() -> {

@@ -11,9 +11,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import muster.client.allocation.AllocationView;
 import muster.client.driver.TaskHandle;
 import muster.client.os.ProcessTable;
+import muster.client.os.Threads;
 import muster.protocol.allocation.TaskState;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.spec.field.Field;
@@ -21,6 +23,8 @@ import muster.protocol.spec.field.Field;
 /** What running tasks use, measured when asked. CPU rates cover the time since the last question, or else the start. */
 public final class AllocationStats {
     private static final Duration SHORTEST_WINDOW = Duration.ofMillis(500);
+    /** An average over more than this says little about the present. */
+    private static final Duration LONGEST_WINDOW = Duration.ofSeconds(10);
 
     record MemoryStats(@Field(json = "RSS") long rss, long swap, long usage, List<String> measured) {}
 
@@ -34,7 +38,7 @@ public final class AllocationStats {
     record OfAllocation(ResourceUsage resourceUsage, SortedMap<String, OfTask> tasks, long timestamp) {}
 
     /** {@code rate} holds the present memory, and the CPU time spent in each second. */
-    private record Reading(Instant time, TaskHandle.Usage total, TaskHandle.Usage rate) {}
+    private record Reading(Instant time, Duration window, TaskHandle.Usage total, TaskHandle.Usage rate) {}
 
     private final double coreMhz;
     /** An entry goes when its run does. */
@@ -42,6 +46,31 @@ public final class AllocationStats {
 
     public AllocationStats(NodeInfo node) {
         coreMhz = (double) node.total().cpuMhz() / node.cpuCores();
+    }
+
+    /**
+     * Watches for a moment if nobody has asked lately. That moment also serves to read the node's other allocations, so a
+     * caller that goes through them all need not wait for each.
+     */
+    OfAllocation measureNow(AllocationView allocation, Predicate<String> chosen, Supplier<List<AllocationView>> all) {
+        ProcessTable processes = ProcessTable.scan();
+        measure(allocation, processes, any -> true);
+        if (isRecent(allocation)) {
+            return measure(allocation, processes, chosen);
+        }
+        long due = System.nanoTime() + SHORTEST_WINDOW.toNanos();
+        all.get().stream()
+                .takeWhile(other -> System.nanoTime() - due < 0)
+                .filter(other -> !other.id().equals(allocation.id()))
+                .forEach(other -> measure(other, processes, any -> true));
+        Threads.pause(Duration.ofNanos(Math.max(0, due - System.nanoTime())).plusMillis(1));
+        return measure(allocation, ProcessTable.scan(), chosen);
+    }
+
+    private synchronized boolean isRecent(AllocationView allocation) {
+        return allocation.running().values().stream()
+                .map(readings::get)
+                .allMatch(reading -> reading != null && reading.window().compareTo(LONGEST_WINDOW) <= 0);
     }
 
     synchronized OfAllocation measure(AllocationView allocation, ProcessTable processes, Predicate<String> chosen) {
@@ -63,7 +92,8 @@ public final class AllocationStats {
     }
 
     private Reading read(TaskHandle task, ProcessTable processes, Instant started, Instant now) {
-        Reading last = readings.getOrDefault(task, new Reading(started, TaskHandle.Usage.NONE, TaskHandle.Usage.NONE));
+        Reading last = readings.getOrDefault(
+                task, new Reading(started, Duration.ZERO, TaskHandle.Usage.NONE, TaskHandle.Usage.NONE));
         Duration window = Duration.between(last.time(), now);
         if (readings.containsKey(task) && window.compareTo(SHORTEST_WINDOW) < 0) {
             return last;
@@ -71,6 +101,7 @@ public final class AllocationStats {
         TaskHandle.Usage total = task.usage(processes);
         Reading reading = new Reading(
                 now,
+                window,
                 total,
                 new TaskHandle.Usage(
                         total.residentBytes(),

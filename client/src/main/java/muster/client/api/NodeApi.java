@@ -17,7 +17,6 @@ import muster.client.allocation.AllocationView;
 import muster.client.allocation.Allocations;
 import muster.client.node.HostStats;
 import muster.client.node.NodeDescription;
-import muster.client.os.ProcessTable;
 import muster.client.os.Signal;
 import muster.client.service.CheckResult;
 import muster.client.task.TaskRunner;
@@ -143,7 +142,7 @@ public final class NodeApi implements ClientApi {
             new DiagnosticRoute(exchange, diagnostics).serve();
         } else if (exchange.path().equals("/v1/client/stats")) {
             exchange.allow("GET");
-            exchange.json(host.sample());
+            exchange.json(host.sampleNow());
         } else if (exchange.path().equals(MetadataRoute.PATH)) {
             new MetadataRoute(exchange, node).serve();
         } else if (exchange.path().equals("/v1/client/gc")) {
@@ -177,7 +176,7 @@ public final class NodeApi implements ClientApi {
         if (verb.equals("stats")) {
             exchange.allow("GET");
             List<String> tasks = tasks(allocation, exchange.parameter("task").orElse(""));
-            exchange.json(usage.measure(allocation, ProcessTable.scan(), tasks::contains));
+            exchange.json(usage.measureNow(allocation, tasks::contains, allocations::list));
             return;
         }
         if (verb.equals("checks")) {

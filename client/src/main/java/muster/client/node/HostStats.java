@@ -13,11 +13,13 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import muster.client.os.DiskUsage;
 import muster.client.os.SystemFiles;
+import muster.client.os.Threads;
 import muster.protocol.spec.field.Field;
 
 /** The machine's load, measured when asked. Percentages cover the time since the last question, or else since boot. */
 public final class HostStats {
     private static final Duration SHORTEST_WINDOW = Duration.ofMillis(500);
+    private static final Duration LONGEST_WINDOW = Duration.ofSeconds(10);
 
     public record Memory(long total, long available, long used, long free) {}
 
@@ -77,6 +79,15 @@ public final class HostStats {
         long total = SystemFiles.bytes(table, "MemTotal");
         long available = SystemFiles.bytes(table, "MemAvailable");
         return new Memory(total, available, total - available, SystemFiles.bytes(table, "MemFree"));
+    }
+
+    /** Watches for a moment if nobody has asked lately, since a long average says little about the present. */
+    public synchronized Sample sampleNow() throws IOException {
+        if (Duration.between(measured, Instant.now()).compareTo(LONGEST_WINDOW) > 0) {
+            measureCores();
+            Threads.pause(SHORTEST_WINDOW);
+        }
+        return sample();
     }
 
     public synchronized Sample sample() throws IOException {
