@@ -133,8 +133,7 @@ public final class ClientAgent implements AutoCloseable {
         NodeInfo fingerprint = Fingerprint.take(credentials.nodeId(), settings);
         node = new NodeDescription(
                 fingerprint, state.file("meta", NodeDescription.Applied.class), uplink::registerAgain);
-        node.describe(drivers.health(), drivers.attributes());
-        drivers.watch(() -> node.describe(drivers.health(), drivers.attributes()));
+        runtimes.describeTo(node);
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
         List<AllocationHook.Factory> allocationHooks = List.of();
@@ -148,7 +147,7 @@ public final class ClientAgent implements AutoCloseable {
                 loop,
                 agenda,
                 drivers,
-                runtimes.around(allocationHooks, taskHooks),
+                runtimes.around(node, allocationHooks, taskHooks),
                 logs,
                 node,
                 settings.region(),

@@ -1,8 +1,10 @@
 package muster.client;
 
 import java.util.SortedMap;
+import muster.client.driver.docker.DockerSettings;
 import muster.client.driver.exec.ExecDriver;
 import muster.client.driver.rawexec.RawExecDriver;
+import muster.client.network.NetworkSettings;
 import muster.protocol.node.HostVolume;
 import muster.protocol.spec.field.Copyable;
 
@@ -16,6 +18,8 @@ public record RuntimeSettings(
         RawExecDriver.Settings rawExec,
         ExecDriver.Settings exec,
         ExecDriver.Settings java,
+        DockerSettings docker,
+        NetworkSettings network,
         SortedMap<String, String> chrootContents,
         String cgroupParent,
         SortedMap<String, HostVolume> hostVolumes)

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.SortedMap;
 import muster.client.discovery.definition.JsonValues;
+import muster.client.driver.docker.DockerSettings;
 import muster.client.driver.exec.Chroots;
 import muster.client.driver.exec.ExecDriver;
 import muster.client.driver.process.ProcessPolicy;
 import muster.client.driver.rawexec.RawExecDriver;
+import muster.client.network.NetworkSettings;
 import muster.protocol.schema.Bytes;
 import muster.protocol.spec.ConfigValue;
 import muster.protocol.spec.GroupSpec;
@@ -30,6 +32,8 @@ public final class SampleRuntimes {
                 new RawExecDriver.Settings(true, ProcessPolicy.OPEN, List.of()),
                 ExecDriver.Settings.DEFAULT,
                 ExecDriver.Settings.DEFAULT,
+                DockerSettings.DEFAULT.with(DockerSettings::sockets, List.of("/nonexistent/engine.sock")),
+                new NetworkSettings(List.of(), "/nonexistent", "none", "172.26.64.0/20", "", false, true),
                 Chroots.USUAL_CONTENTS,
                 "",
                 TreePMap.empty());

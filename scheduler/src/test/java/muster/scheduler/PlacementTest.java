@@ -20,12 +20,14 @@ import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.network.Network;
 import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.Affinity;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.placement.EphemeralDisk;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.placement.Spread;
+import muster.protocol.spec.placement.VolumeRequest;
 import muster.protocol.spec.task.Lifecycle;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +100,18 @@ class PlacementTest {
     void aDriverThatNoNodeHasIsTheReason() {
         JobSpec job = editTask(service("vm", 1), task -> task.with(TaskSpec::driver, "qemu"));
         assertThat(failureOf(job).constraintFiltered()).isEqualTo(Map.of("missing drivers", 3));
+    }
+
+    @Test
+    void aNetworkModeOrAVolumeThatNoNodeHasIsTheReason() {
+        Network bridge = new Network("bridge", "", "", "", null, List.of(), List.of(), "", 0, null);
+        VolumeRequest volume = new VolumeRequest("data", "host", "db", false, false, "", "", null, false);
+        JobSpec bridged = editGroup(service("web", 1), group -> group.with(GroupSpec::networks, List.of(bridge)));
+        JobSpec stored = editGroup(
+                service("db", 1), group -> group.with(GroupSpec::volumes, TreePMap.singleton("data", volume)));
+
+        assertThat(failureOf(bridged).constraintFiltered()).containsOnlyKeys("missing network");
+        assertThat(failureOf(stored).constraintFiltered()).containsOnlyKeys("missing compatible host volumes");
     }
 
     @Test

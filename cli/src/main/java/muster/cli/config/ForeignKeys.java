@@ -58,9 +58,8 @@ final class ForeignKeys {
                 plan_rejection_tracker root_key_gc_interval root_key_gc_threshold search
                 start_timeout""");
         add(unsupported, "client.", """
-                alloc_mounts_dir bind_wildcard_default_host_network bridge_network_hairpin_mode
-                bridge_network_name bridge_network_subnet bridge_network_subnet_ipv6
-                client_max_port client_min_port cni_config_dir cni_path common_plugin_dir cpu_disable_dmidecode
+                alloc_mounts_dir
+                client_max_port client_min_port common_plugin_dir cpu_disable_dmidecode
                 disk_free_mb drain_on_shutdown fingerprint gc_parallel_destroys
                 gc_volumes_on_node_gc host_network host_volume_plugin_dir host_volumes_dir network_speed
                 no_host_uuid node_max_allocs nomad_service_discovery preferred_address_family reservable_cores
@@ -83,6 +82,10 @@ final class ForeignKeys {
                 prefix_filter statsd_address statsite_address use_node_name""");
         add(unsupported, "plugin.raw_exec.", "args config.no_cgroups");
         add(unsupported, "plugin.", "exec.args exec.config.no_pivot_root java.args");
+        add(unsupported, "plugin.docker.", """
+                args config.infra_image_pull_timeout config.nvidia_runtime config.oom_score_adj
+                config.windows_allow_insecure_container_admin""");
+        add(needless, "plugin.docker.config.", "container_exists_attempts gc.dangling_containers.creation_grace");
         add(refused("Muster reaches a container engine only through a local socket"), "plugin.docker.config.", "tls");
     }
 
@@ -93,7 +96,7 @@ final class ForeignKeys {
     }
 
     static Optional<Treatment> treatment(String path) {
-        if (path.matches("plugin\\.[^.]+") && !path.matches("plugin\\.(raw_exec|exec|java)")) {
+        if (path.matches("plugin\\.[^.]+") && !path.matches("plugin\\.(docker|raw_exec|exec|java)")) {
             return Optional.of(ignored("Muster has no such driver"));
         }
         return Optional.ofNullable(BY_PATH.get(path));

@@ -9,6 +9,7 @@ import muster.client.driver.exec.Chroots;
 import muster.client.driver.exec.ExecDriver;
 import muster.client.driver.process.ProcessPolicy;
 import muster.client.driver.rawexec.RawExecDriver;
+import muster.client.network.NetworkSettings;
 import muster.protocol.node.HostVolume;
 
 /** Turns an agent's configuration into the settings of drivers, volumes and the bridge network. */
@@ -27,6 +28,15 @@ final class RuntimeConfig {
                 reader.rawExec(),
                 reader.isolating("exec", RuntimeKeys.EXEC),
                 reader.isolating("java", RuntimeKeys.JAVA),
+                DockerKeys.settings(config),
+                new NetworkSettings(
+                        config.get(RuntimeKeys.CNI_PATH),
+                        config.get(RuntimeKeys.CNI_CONFIG),
+                        config.get(RuntimeKeys.BRIDGE),
+                        config.get(RuntimeKeys.SUBNET),
+                        config.get(RuntimeKeys.SUBNET6),
+                        config.get(RuntimeKeys.HAIRPIN),
+                        config.get(RuntimeKeys.ANY_ADDRESS)),
                 chroot.isEmpty() ? Chroots.USUAL_CONTENTS : chroot,
                 config.get(RuntimeKeys.CGROUP_PARENT),
                 reader.hostVolumes());

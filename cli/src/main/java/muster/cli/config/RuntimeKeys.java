@@ -8,8 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import muster.client.driver.Capabilities;
 import muster.client.driver.process.ProcessPolicy;
+import muster.client.network.NetworkSettings;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
 
@@ -28,6 +30,27 @@ final class RuntimeKeys {
     static final Key<SortedMap<String, String>> HOST_VOLUMES = Keys.known(new Key<>(
             "client.host_volume", RuntimeKeys::volumeEntries, Collections.emptySortedMap(), Key.Merge.BY_NAME));
 
+    static final Key<List<String>> CNI_PATH =
+            key("client.cni_path", RuntimeKeys::folders, NetworkSettings.DEFAULT.pluginFolders());
+    static final Key<String> CNI_CONFIG = key(
+            "client.cni_config_dir", value -> Readers.path(value).toString(), NetworkSettings.DEFAULT.configFolder());
+    static final Key<String> BRIDGE = key(
+            "client.bridge_network_name",
+            Readers.matching("[A-Za-z0-9][\\w.-]{0,14}", "an interface's name of up to 15 characters"),
+            NetworkSettings.DEFAULT.bridge());
+    static final Key<String> SUBNET = key(
+            "client.bridge_network_subnet",
+            Readers.matching(
+                    "((25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}(25[0-5]|2[0-4]\\d|1?\\d?\\d)/([12]?\\d|30)",
+                    "a subnet such as \"172.26.64.0/20\""),
+            NetworkSettings.DEFAULT.subnet());
+    static final Key<String> SUBNET6 = key(
+            "client.bridge_network_subnet_ipv6",
+            Readers.matching("|[0-9a-fA-F:]+:[0-9a-fA-F]*/\\d{1,3}", "a subnet such as \"fd00:a110:c8::/80\""),
+            "");
+    static final Key<Boolean> HAIRPIN = Keys.flag("client.bridge_network_hairpin_mode");
+    static final Key<Boolean> ANY_ADDRESS = key("client.bind_wildcard_default_host_network", Value::asBool, true);
+
     record Denials(Key<List<ProcessPolicy.Range>> uids, Key<List<ProcessPolicy.Range>> gids) {}
 
     /** The settings that {@code exec} and {@code java} each have. */
@@ -36,7 +59,9 @@ final class RuntimeKeys {
     private RuntimeKeys() {}
 
     /** Makes these keys known, as using any of them does. */
-    static void register() {}
+    static void register() {
+        DockerKeys.register();
+    }
 
     private static Denials denials(String driver) {
         String block = "plugin." + driver + ".config.";
@@ -55,15 +80,22 @@ final class RuntimeKeys {
                 key(block + "allow_caps", RuntimeKeys::capabilities, Capabilities.USUAL));
     }
 
-    private static Key<List<String>> list(String path, List<String> fallback) {
+    static Key<List<String>> list(String path, List<String> fallback) {
         return key(path, RuntimeKeys::words, fallback);
+    }
+
+    private static List<String> folders(Value value) {
+        return Stream.of(value.asString().split(":", -1))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Readers.path(Value.of(folder)).toString())
+                .toList();
     }
 
     private static List<String> words(Value value) {
         return value.asList().stream().map(Value::asString).toList();
     }
 
-    private static List<String> capabilities(Value value) {
+    static List<String> capabilities(Value value) {
         try {
             return List.copyOf(Capabilities.named(words(value)));
         } catch (IllegalArgumentException e) {

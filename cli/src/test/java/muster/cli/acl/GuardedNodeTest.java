@@ -92,6 +92,7 @@ class GuardedNodeTest {
                 data_dir = "%s"
                 ports { http = %d }
                 client {
+                  options = { "driver.allowlist" = "raw_exec" }
                   enabled = true
                   servers = ["127.0.0.1:%d"]
                   network_interface = "lo"

@@ -90,6 +90,13 @@ class ConfigReaderTest {
     }
 
     @Test
+    void aProtectionThatMusterLacksIsRefusedEvenIfALaterFileIsSilent() {
+        String text = "plugin \"docker\" {\n config {\n tls { ca = \"ca.pem\" }\n }\n}";
+
+        assertThatThrownBy(() -> read(text, "")).hasMessageContaining("Refusing");
+    }
+
+    @Test
     void aKeyWithoutEffectDrawsOneWarningAndANeedlessOneNone() {
         String text = """
                 vault { enabled = true }

@@ -98,7 +98,7 @@ final class AllocationRunner implements TaskRunner.Owner {
             TaskProgress earlier = progress.tasks().getOrDefault(task.name(), TaskProgress.received());
             tasks.put(task.name(), new TaskRunner(host, this, task, site, earlier));
         }
-        services = new AllocationServices(host, folder, tasks, progress.services(), this::taskChanged);
+        services = new AllocationServices(host, site, tasks, progress.services(), this::taskChanged);
         report = progress.tasks().isEmpty()
                 ? outdated(work.allocation().report().revision())
                 : present(progress.revision());

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -75,6 +76,10 @@ public final class AllocationSite {
         SortedMap<String, String> variables = new TreeMap<>();
         hooks.forEach(hook -> variables.putAll(hook.environment()));
         return variables;
+    }
+
+    public Optional<String> address() {
+        return hooks.stream().flatMap(hook -> hook.address().stream()).findFirst();
     }
 
     public Launch adjust(TaskSpec task, Launch launch) throws IOException {

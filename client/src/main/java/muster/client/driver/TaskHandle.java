@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import muster.client.os.ProcessTable;
 import muster.client.os.Signal;
@@ -16,6 +17,11 @@ public interface TaskHandle {
 
     /** False for a run that had already ended when it was found again. */
     boolean seenAlive();
+
+    /** Empty unless its driver gave it a network of its own. Never blocks. */
+    default Optional<TaskAddress> address() {
+        return Optional.empty();
+    }
 
     /** Sends to the task's first process. May block briefly. */
     void signal(Signal signal);

@@ -14,7 +14,8 @@ import java.util.Optional;
 
 /** Reads the kernel's small files, any of which may be absent or vanish while it is read. */
 public final class SystemFiles {
-    private static final List<String> TOOL_FOLDERS = List.of("/usr/bin", "/bin", "/run/current-system/sw/bin");
+    private static final List<String> TOOL_FOLDERS =
+            List.of("/usr/bin", "/bin", "/usr/sbin", "/sbin", "/run/current-system/sw/bin");
 
     private SystemFiles() {}
 

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import muster.client.allocation.AllocationFolder;
+import muster.client.allocation.AllocationSite;
 import muster.client.discovery.check.Monitor;
 import muster.client.discovery.check.Verdict;
 import muster.client.service.PlannedService.PlannedCheck;
@@ -32,7 +32,7 @@ public final class AllocationServices {
     private record Running(JobCheck check, Monitor monitor) {}
 
     private final Host host;
-    private final AllocationFolder folder;
+    private final AllocationSite site;
     private final SortedMap<String, TaskRunner> tasks;
     private final Runnable changed;
     private final Map<String, Running> checks = new HashMap<>();
@@ -46,12 +46,12 @@ public final class AllocationServices {
 
     public AllocationServices(
             Host host,
-            AllocationFolder folder,
+            AllocationSite site,
             SortedMap<String, TaskRunner> tasks,
             List<AllocatedService> inherited,
             Runnable changed) {
         this.host = host;
-        this.folder = folder;
+        this.site = site;
         this.tasks = tasks;
         this.inherited = inherited;
         this.changed = changed;
@@ -66,7 +66,7 @@ public final class AllocationServices {
         if (planned == null
                 || !starts.equals(plannedStarts)
                 || !planned.allocation().version().equals(work.allocation().version())) {
-            plan = new ServicePlanner(host, work, folder, tasks).plan();
+            plan = new ServicePlanner(host, work, site, tasks).plan();
             plannedStarts = starts;
         }
         planned = work;

@@ -7,12 +7,10 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import muster.client.allocation.AllocationFolder;
+import muster.client.allocation.AllocationSite;
 import muster.client.discovery.check.Cadence;
 import muster.client.discovery.check.Probe;
 import muster.client.discovery.check.Test;
@@ -27,31 +25,25 @@ import muster.client.task.Work;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
-import muster.protocol.allocation.PortClaim;
 import muster.protocol.catalog.CatalogNode;
 import muster.protocol.rpc.WireJson;
 import muster.protocol.schema.Bytes;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.service.Check;
 import muster.protocol.spec.service.Service;
-import org.pcollections.TreePMap;
 
 /** Resolves the {@code service} blocks of an allocation: its variables, its ports and its node's address. */
-record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<String, TaskRunner> runners) {
+record ServicePlanner(Host host, Work work, AllocationSite site, SortedMap<String, TaskRunner> runners) {
     private static final int CHECK_ID_BYTES = 20;
 
     List<PlannedService> plan() {
         List<PlannedService> all = new ArrayList<>();
         List<TaskSpec> tasks = work.group().tasks();
         for (Service service : work.group().services()) {
-            // A group's service sees no task's own variables.
-            TaskSpec neutral = tasks.get(0)
-                    .with(TaskSpec::env, TreePMap.<String, String>empty())
-                    .with(TaskSpec::meta, TreePMap.<String, String>empty());
             all.add(plan(
                     service,
                     "",
-                    new TaskEnvironment(work, neutral, folder, host.node().get(), host.region(), Map.of())));
+                    TaskEnvironment.ofGroup(work, site.folder(), host.node().get(), host.region())));
         }
         tasks.forEach(task -> task.services()
                 .forEach(service ->
@@ -67,7 +59,10 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
         String name = values.interpolate(written.name());
         String label = values.interpolate(written.portLabel());
         String owner = task.isEmpty() ? "group-" + work.group().name() : task;
-        int port = portOf(label);
+        Endpoints endpoints = endpointsOf(task);
+        Endpoints.Endpoint endpoint =
+                endpoints.of(written.addressMode().isEmpty() ? "auto" : written.addressMode(), label);
+        int port = endpoint.port();
         SortedMap<String, LocalService.TaggedAddress> tagged = new TreeMap<>();
         values.interpolated(written.taggedAddresses())
                 .forEach((tag, address) -> tagged.put(tag, new LocalService.TaggedAddress(address, port)));
@@ -77,7 +72,7 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
                         + String.join("-", "task", work.allocation().id(), owner, name, label),
                 name,
                 interpolate(written.tags(), values),
-                addressOf(written, label, values),
+                written.address().isEmpty() ? endpoint.address() : values.interpolate(written.address()),
                 port,
                 values.interpolated(written.meta()),
                 tagged,
@@ -93,7 +88,7 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
                 values.interpolated(written.canaryMeta()),
                 written.checks().stream()
                         .distinct()
-                        .map(check -> plan(check, written, service.id(), values))
+                        .map(check -> plan(check, written, service.id(), values, endpoints))
                         .toList());
     }
 
@@ -101,27 +96,17 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
         return texts.stream().map(values::interpolate).toList();
     }
 
-    private Optional<PortClaim> claim(String label) {
-        return work.allocation().claim().ports().stream()
-                .filter(port -> port.label().equals(label))
-                .findFirst();
+    private Endpoints endpointsOf(String task) {
+        TaskRunner runner = runners.get(task);
+        return new Endpoints(
+                work.allocation().claim().ports(),
+                host.node().get().network().address(),
+                site.address().orElse(null),
+                runner == null ? null : runner.progress().address());
     }
 
-    private int portOf(String label) {
-        return claim(label)
-                .map(PortClaim::value)
-                .orElseGet(() -> label.matches("[0-9]{1,5}") ? Integer.parseInt(label) : 0);
-    }
-
-    private String addressOf(Service service, String label, TaskEnvironment values) {
-        return service.address().isEmpty()
-                ? claim(label)
-                        .map(PortClaim::address)
-                        .orElseGet(() -> host.node().get().network().address())
-                : values.interpolate(service.address());
-    }
-
-    private PlannedCheck plan(Check check, Service service, String serviceId, TaskEnvironment values) {
+    private PlannedCheck plan(
+            Check check, Service service, String serviceId, TaskEnvironment values, Endpoints endpoints) {
         byte[] digest = Bytes.sha256(Bytes.utf8(serviceId), Bytes.copyOf(WireJson.PLAIN.write(check)))
                 .toArray();
         LocalCheck first = new LocalCheck(
@@ -141,7 +126,7 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
                 Cadence.USUAL_OUTPUT_LIMIT);
         return new PlannedCheck(
                 first,
-                first.type().equals("script") ? script(check) : overNetwork(check, service, values),
+                first.type().equals("script") ? script(check) : overNetwork(check, service, values, endpoints),
                 cadence,
                 check);
     }
@@ -156,17 +141,19 @@ record ServicePlanner(Host host, Work work, AllocationFolder folder, SortedMap<S
         return new TaskScript(command, runner(task));
     }
 
-    private Test overNetwork(Check check, Service service, TaskEnvironment values) {
+    private Test overNetwork(Check check, Service service, TaskEnvironment values, Endpoints endpoints) {
         String label = values.interpolate(check.portLabel().isEmpty() ? service.portLabel() : check.portLabel());
-        // A check that names an address mode wants the port's own address, whatever the service advertises.
-        String address =
-                addressOf(check.addressMode().isEmpty() ? service : service.with(Service::address, ""), label, values);
+        Endpoints.Endpoint endpoint = endpoints.of(check.addressMode().isEmpty() ? "host" : check.addressMode(), label);
+        // A check that names an address mode wants that address, whatever the service advertises.
+        String address = check.addressMode().isEmpty() && !service.address().isEmpty()
+                ? values.interpolate(service.address())
+                : endpoint.address();
         if (check.type().equalsIgnoreCase("tcp")) {
-            return new Probe.Tcp(address, portOf(label), null);
+            return new Probe.Tcp(address, endpoint.port(), null);
         }
         String path = values.interpolate(check.path()).replace(" ", "%20");
         String url = (check.protocol().isEmpty() ? "http" : check.protocol()) + "://"
-                + new ServerAddress(address, portOf(label)) + (path.startsWith("/") ? "" : "/") + path;
+                + new ServerAddress(address, endpoint.port()) + (path.startsWith("/") ? "" : "/") + path;
         SortedMap<String, List<String>> headers = new TreeMap<>();
         check.header().forEach((name, texts) -> headers.put(values.interpolate(name), interpolate(texts, values)));
         Tls tls = new Tls(values.interpolate(check.tlsServerName()), check.tlsSkipVerify());

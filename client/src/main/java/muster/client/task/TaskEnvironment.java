@@ -52,6 +52,16 @@ public final class TaskEnvironment {
         interpolated(task.env()).forEach(this::set);
     }
 
+    /** For a group's own settings, which see no task's {@code env} or {@code meta}. */
+    public static TaskEnvironment ofGroup(Work work, AllocationFolder folder, NodeInfo node, String region) {
+        TaskSpec neutral = work.group()
+                .tasks()
+                .get(0)
+                .with(TaskSpec::env, TreePMap.<String, String>empty())
+                .with(TaskSpec::meta, TreePMap.<String, String>empty());
+        return new TaskEnvironment(work, neutral, folder, node, region, Map.of());
+    }
+
     private void describeNode(NodeInfo node, String region) {
         nodeValues.putAll(Map.of(
                 "node.unique.id", node.id(),
@@ -104,7 +114,7 @@ public final class TaskEnvironment {
             set(prefix + "IP_" + port.label(), port.address());
             set(prefix + "ADDR_" + port.label(), host + ":" + port.value());
         }
-        int inside = port.to() > 0 ? port.to() : port.value();
+        int inside = port.inside();
         set("NOMAD_HOST_PORT_" + port.label(), port.value());
         set("NOMAD_PORT_" + port.label(), inside);
         set("NOMAD_ALLOC_PORT_" + port.label(), inside);
@@ -156,7 +166,7 @@ public final class TaskEnvironment {
         });
     }
 
-    SortedMap<String, ConfigValue> interpolate(SortedMap<String, ConfigValue> config) {
+    public SortedMap<String, ConfigValue> interpolate(SortedMap<String, ConfigValue> config) {
         SortedMap<String, ConfigValue> result = new TreeMap<>();
         config.forEach((key, value) -> result.put(key, interpolate(value)));
         return result;

@@ -37,7 +37,7 @@ public final class TaskEvents {
         return failure("Killing", reason, Map.of("kill_reason", reason, "fails_task", "true"));
     }
 
-    static TaskEvent driverFailure(String problem) {
+    public static TaskEvent driverFailure(String problem) {
         return event("Driver Failure", problem, Map.of("driver_error", problem));
     }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import muster.client.allocation.AllocationSite;
+import muster.client.driver.TaskAddress;
 import muster.client.driver.TaskHandle;
 import muster.client.os.Signal;
 import muster.client.task.TaskProgress.Intent;
@@ -50,6 +51,7 @@ public final class TaskRunner {
     private int run;
     private RestartBudget budget;
     private Instant resumeAt;
+    private @Nullable TaskAddress address;
     private volatile @Nullable TaskHandle handle;
     /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
     private boolean busy;
@@ -76,6 +78,7 @@ public final class TaskRunner {
         run = progress.run();
         budget = progress.budget();
         resumeAt = progress.resumeAt();
+        address = progress.address();
     }
 
     /** As the allocation's present job version has it. */
@@ -90,7 +93,7 @@ public final class TaskRunner {
             case DRAINING -> handle != null ? TaskState.Phase.RUNNING : TaskState.Phase.PENDING;
             case DEAD -> TaskState.Phase.DEAD;
         };
-        return new TaskProgress(history.state(phase), stage, intent, run, budget, resumeAt);
+        return new TaskProgress(history.state(phase), stage, intent, run, budget, resumeAt, address);
     }
 
     /** The present run, while there is one. Any thread may ask. */
@@ -225,6 +228,7 @@ public final class TaskRunner {
     private void attach(TaskHandle attached) {
         busy = false;
         handle = attached;
+        address = attached.address().orElse(null);
         if (stage != Stage.RUNNING) {
             history.started();
             enter(Stage.RUNNING);

@@ -36,7 +36,7 @@ class HealthRuleTest {
                 role.name(),
                 role,
                 false,
-                new TaskProgress(state, stage, TaskProgress.Intent.RUN, 1, new RestartBudget(START, 0), START));
+                new TaskProgress(state, stage, TaskProgress.Intent.RUN, 1, new RestartBudget(START, 0), START, null));
     }
 
     private static HealthRule.Finding at(int second, TaskOrder.Task... tasks) {

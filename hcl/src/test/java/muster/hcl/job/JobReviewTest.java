@@ -75,9 +75,9 @@ class JobReviewTest {
             multiregion {} | | | Muster does not support multiregion jobs
             vault {} | | | task["main"].vault: Muster does not support Vault
             | volume "v" { type = "csi" } | | Muster does not support CSI volumes
-            | network { mode = "bridge" } | | Muster does not support network mode "bridge"
+            | network {;mode = "bridge";cni { args = { a = "b=c" } };} | | cannot hold
             | service {;connect { native = true };} | | Muster does not support Consul Connect
-            | service { address_mode = "alloc" } | | Muster does not support address mode "alloc"
+            | service { address_mode = "alloc" } | | "alloc" needs a group network
             | service {;port = 80;check {;type = "grpc";interval = "1s";timeout = "1s";};} | | Muster does not support gRPC checks
             | service { name = "a_b" } | | name: must be a DNS label
             | service { provider = "etcd" } | | "etcd"

@@ -43,6 +43,9 @@ public final class Program implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        // A test must never find the container engine of the machine that runs it.
+        builder.environment()
+                .put("DOCKER_HOST", "unix://" + log.toAbsolutePath().resolveSibling("no-engine.sock"));
         builder.environment().putAll(environment);
         try {
             process = builder.start();

@@ -11,6 +11,7 @@ import muster.protocol.settings.NodePool;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.network.Network;
 import muster.protocol.spec.network.Port;
 import muster.protocol.spec.placement.Constraint;
 import muster.protocol.spec.placement.VolumeRequest;
@@ -37,6 +38,12 @@ public final class NodeFilter {
         addConstraints(constraintsOf(group), job.region());
         for (VolumeRequest volume : group.volumes().values()) {
             rules.add(new Rule(node -> offers(node, volume), "missing compatible host volumes"));
+        }
+        for (Network network : group.networks()) {
+            if (network.isolates()) {
+                String attribute = Network.attributeOf(network.mode());
+                rules.add(new Rule(node -> node.attributes().containsKey(attribute), "missing network"));
+            }
         }
         addWhatNoNodeOffers(group);
     }

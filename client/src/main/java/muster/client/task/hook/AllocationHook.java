@@ -36,6 +36,11 @@ public interface AllocationHook {
         return Map.of();
     }
 
+    /** The allocation's address in a network of its own, once it has one. Any thread may ask, at any time. */
+    default Optional<String> address() {
+        return Optional.empty();
+    }
+
     /** Changes what the driver of one task is given, before the task's own hooks do. */
     default Launch adjust(TaskSpec task, Launch launch) throws IOException {
         return launch;

@@ -84,6 +84,13 @@ final class GroupRules {
             at.oneOf(Network::mode, List.of("host", "bridge", "none"));
         }
 
+        at.block(
+                Network::cni,
+                cni -> cni.value().args().forEach((name, value) -> {
+                    if (!name.matches("[^;=]+") || !value.matches("[^;=]*")) {
+                        cni.error(Network.Cni::args, name, "cannot hold ; or =");
+                    }
+                }));
         at.each(Network::dynamicPorts, GroupRules::port);
         Map<String, String> holders = new HashMap<>();
         at.each(Network::reservedPorts, place -> {

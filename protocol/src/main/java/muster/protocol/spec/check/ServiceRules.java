@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.field.Copyable.Accessor;
+import muster.protocol.spec.network.Network;
 import muster.protocol.spec.service.Check;
 import muster.protocol.spec.service.CheckRestart;
 import muster.protocol.spec.service.Service;
@@ -49,7 +50,7 @@ final class ServiceRules {
                         + Wording.quote(service.name()));
         at.oneOf(Service::provider, List.of("consul", "nomad"));
         at.oneOf(Service::onUpdate, ON_UPDATE);
-        addressMode(at, Service::addressMode);
+        addressMode(at, Service::addressMode, group);
         at.require(
                 service.address().isEmpty() || service.addressMode().matches("|auto"),
                 Service::addressMode,
@@ -63,10 +64,16 @@ final class ServiceRules {
         at.each(Service::checks, check -> check(check, service, group));
     }
 
-    private static <R extends Record> void addressMode(Place<R> at, Accessor<R, String> field) {
+    private static <R extends Record> void addressMode(Place<R> at, Accessor<R, String> field, GroupSpec group) {
         if (at.isSet(field)) {
             at.oneOf(field, ADDRESS_MODES);
         }
+        String mode = field.present(at.value());
+        at.require(!mode.equals("alloc_ipv6"), field, "Muster does not support address mode \"alloc_ipv6\"");
+        at.require(
+                !mode.equals("alloc") || group.networks().stream().anyMatch(Network::isolates),
+                field,
+                "\"alloc\" needs a group network in bridge or cni mode");
     }
 
     private static <R extends Record> void port(Place<R> at, Accessor<R, String> field, GroupSpec group) {
@@ -120,7 +127,7 @@ final class ServiceRules {
         at.atLeast(Check::successBeforePassing, 0);
         at.atLeast(Check::failuresBeforeWarning, 0);
         at.atLeast(Check::failuresBeforeCritical, 0);
-        addressMode(at, Check::addressMode);
+        addressMode(at, Check::addressMode, group);
         port(at, Check::portLabel, group);
         if (!check.taskName().equals(service.taskName())) {
             task(at, Check::taskName, group);

@@ -82,8 +82,10 @@ public final class UnheededSettings {
                 Network::reservedPorts,
                 port -> warn(port, Port::ignoreCollision, "a static port is given to one allocation on a node"));
         warn(at, Network::mbits, "bandwidth is not reserved");
-        warn(at, Network::dns, "tasks use their node's resolver");
-        warn(at, Network::hostname, "tasks use their node's host name");
+        if (!at.value().isolates()) {
+            warn(at, Network::hostname, "in host mode, tasks have their node's host name");
+            warn(at, Network::cni, "host mode runs no CNI plugins");
+        }
         for (Accessor<Network, ?> address :
                 List.<Accessor<Network, ?>>of(Network::device, Network::cidr, Network::ip)) {
             warn(at, address, "ports are opened on the node's address");
@@ -102,7 +104,13 @@ public final class UnheededSettings {
             }
             warn(resources, Resources::diskMb, "a group reserves disk, with the size of its ephemeral_disk");
             warn(resources, Resources::iops, "disk operations are not reserved");
-            resources.each(Resources::networks, UnheededSettings::network);
+            resources.each(Resources::networks, network -> {
+                network(network);
+                warn(network, Network::dns, "it belongs in the group's network");
+                if (network.value().isolates()) {
+                    warn(network, Network::mode, "it belongs in the group's network");
+                }
+            });
         });
     }
 

@@ -5,7 +5,6 @@ import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.field.Copyable.Accessor;
-import muster.protocol.spec.network.Network;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.spec.service.Check;
 import muster.protocol.spec.service.Service;
@@ -33,40 +32,20 @@ public final class UnsupportedFeatures {
                         lacks("host volumes that are " + (volume.sticky() ? "sticky" : "per_alloc")));
             }
         });
-        at.each(GroupSpec::networks, UnsupportedFeatures::network);
         at.each(GroupSpec::services, UnsupportedFeatures::service);
         at.each(GroupSpec::tasks, UnsupportedFeatures::task);
-    }
-
-    private static void network(Place<Network> at) {
-        String mode = at.value().mode();
-        at.require(
-                !mode.equals("bridge") && !mode.equals("none") && !mode.startsWith("cni/"),
-                Network::mode,
-                lacks("network mode " + Wording.quote(mode)) + ", only \"host\"");
-        refuse(at, Network::cni, "CNI networking");
     }
 
     private static void service(Place<Service> at) {
         refuse(at, Service::connect, "Consul Connect");
         refuse(at, Service::kind, "Consul Connect service kinds");
-        refuseOwnNetwork(at, Service::addressMode);
         at.each(Service::checks, check -> {
             check.require(
                     !check.value().type().equalsIgnoreCase("grpc"),
                     Check::type,
                     lacks("gRPC checks") + ", only http, tcp and script");
             refuse(check, Check::expose, "Consul Connect");
-            refuseOwnNetwork(check, Check::addressMode);
         });
-    }
-
-    private static <R extends Record> void refuseOwnNetwork(Place<R> at, Accessor<R, String> addressMode) {
-        String mode = addressMode.present(at.value());
-        at.require(
-                !mode.startsWith("alloc"),
-                addressMode,
-                lacks("address mode " + Wording.quote(mode)) + ": an allocation has no network of its own");
     }
 
     private static void task(Place<TaskSpec> at) {
@@ -85,7 +64,6 @@ public final class UnsupportedFeatures {
                             numa.value().affinity().equals("none"),
                             Resources.Numa::affinity,
                             lacks("NUMA-aware placement")));
-            resources.each(Resources::networks, UnsupportedFeatures::network);
         });
     }
 

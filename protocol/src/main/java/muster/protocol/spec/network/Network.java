@@ -21,11 +21,23 @@ public record Network(
         @Field(json = "CNI") @Nullable Cni cni)
         implements Copyable<Network> {
 
-    public record Dns(List<String> servers, List<String> searches, List<String> options) {}
+    public record Dns(List<String> servers, List<String> searches, List<String> options) {
+        public static final Dns NONE = new Dns(List.of(), List.of(), List.of());
+    }
 
     public record Cni(SortedMap<String, String> args) {}
 
     public List<Port> ports() {
         return Stream.concat(reservedPorts.stream(), dynamicPorts.stream()).toList();
+    }
+
+    /** Whether its tasks get a network of their own. */
+    public boolean isolates() {
+        return !mode.isEmpty() && !mode.equals("host");
+    }
+
+    /** The node attribute that is set where a mode other than {@code host} is on offer. */
+    public static String attributeOf(String mode) {
+        return "network.mode." + mode;
     }
 }
