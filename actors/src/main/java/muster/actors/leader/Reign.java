@@ -316,7 +316,7 @@ public final class Reign implements Appender.Listener {
     }
 
     private void follow(ViewUpdate update) {
-        if (update.entries().get(0).event() instanceof SnapshotRestored) {
+        if (update.replacesAll()) {
             // Whatever was decided on the former state must not land on this one.
             update.before().jobs().evaluations().keySet().forEach(id -> broker.follow(ClusterState.EMPTY, id));
             startListening(ticker.millis());

@@ -76,7 +76,7 @@ public final class Guard implements AutoCloseable {
     }
 
     private void changed(ViewUpdate update) {
-        boolean matters = update.entries().isEmpty()
+        boolean matters = update.replacesAll()
                 || update.entries().stream().anyMatch(entry -> entry.entity().kind() == EntityKind.ACL);
         if (matters && roundDue.compareAndSet(false, true)) {
             timers.after(Duration.ZERO, this::round);

@@ -60,8 +60,10 @@ public final class RecentStates implements AutoCloseable {
         return update == null
                 ? history.stateAt(index)
                 : CompletableFuture.completedFuture(Fold.apply(
-                        update.before(), update.entries().subList(0, (int)
-                                (index - update.before().index()))));
+                        update.before(),
+                        update.entries().stream()
+                                .takeWhile(entry -> entry.index() <= index)
+                                .toList()));
     }
 
     private synchronized @Nullable ViewUpdate containing(long index) {

@@ -53,7 +53,7 @@ public final class EventFeed implements AutoCloseable {
         if (readers.isEmpty()) {
             return;
         }
-        if (update.entries().size() != received - update.before().index() || waitingEntries > MOST_WAITING_ENTRIES) {
+        if (!update.isConsecutive() || waitingEntries > MOST_WAITING_ENTRIES) {
             // The view jumped, or this feed is far behind: readers get the missing part from the journal.
             inbox.clear();
             waitingEntries = 0;
@@ -92,8 +92,9 @@ public final class EventFeed implements AutoCloseable {
     private Set<Topic> publish(ViewUpdate update, Set<Topic> wanted) {
         Set<Topic> touched = EnumSet.noneOf(Topic.class);
         wanted.stream()
-                .filter(topic -> update.rows().stream()
-                        .anyMatch(row -> row.table() == topic.subjects().table()))
+                .filter(topic -> update.replacesAll()
+                        || update.rows().stream()
+                                .anyMatch(row -> row.table() == topic.subjects().table()))
                 .forEach(touched::add);
         List<Notice> notices = new ArrayList<>();
         try {

@@ -14,6 +14,7 @@ import muster.protocol.entity.Event;
 import muster.protocol.evaluation.EvaluationEvent;
 import muster.protocol.job.JobEvent;
 import muster.protocol.journal.Entry;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.node.NodeEvent;
 import muster.protocol.row.Row;
 import muster.protocol.view.Change;
@@ -23,7 +24,7 @@ import org.apache.pekko.util.ByteString;
  * One of Nomad's events: what one entry did to one thing. It is encoded once, for all readers.
  *
  * @param namespace empty for a thing that is in none
- * @param keys those by which a reader may select it: its own, then its job's and its deployment's
+ * @param keys those by which a reader may select it: its own, then its job's and its deployment's. With none, it is for all.
  */
 record Notice(long index, Topic topic, String namespace, List<String> keys, ByteString json) {
     /** Nomad's names for what Muster's events do. Any other event goes by its own name. */
@@ -54,6 +55,11 @@ record Notice(long index, Topic topic, String namespace, List<String> keys, Byte
 
     /** What a change did to the things of these topics. */
     static List<Notice> of(Change change, Set<Topic> topics) {
+        if (change.entry().event() instanceof SnapshotRestored) {
+            return topics.stream()
+                    .map(topic -> ofRestore(change.entry(), topic))
+                    .toList();
+        }
         List<Notice> notices = new ArrayList<>();
         for (Topic topic : topics) {
             for (Row row : change.rows()) {
@@ -68,6 +74,18 @@ record Notice(long index, Topic topic, String namespace, List<String> keys, Byte
             }
         }
         return notices;
+    }
+
+    /** One for the whole topic, since one for each thing would be the whole state in a single frame. */
+    private static Notice ofRestore(Entry entry, Topic topic) {
+        ObjectNode json = Json.object()
+                .put("Topic", topic.label)
+                .put("Type", entry.event().type())
+                .put("Key", "")
+                .put("Namespace", "")
+                .put("Index", entry.index());
+        json.putNull("FilterKeys").putObject("Payload");
+        return new Notice(entry.index(), topic, "", List.of(), Json.encode(json).bytes());
     }
 
     private static Notice of(Entry entry, Topic topic, ObjectNode subject, boolean deleted) {

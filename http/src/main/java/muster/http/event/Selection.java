@@ -81,6 +81,9 @@ final class Selection {
 
     boolean wants(Notice notice) {
         Set<String> wanted = keys.get(notice.topic());
+        if (wanted != null && notice.keys().isEmpty()) {
+            return true;
+        }
         return wanted != null
                 && (wanted.contains(ANY) || !Collections.disjoint(wanted, notice.keys()))
                 && isVisible(notice);

@@ -75,11 +75,11 @@ public final class Subscriptions {
             return;
         }
         Set<Topic> touched = new HashSet<>();
-        if (update.entries().isEmpty()) {
-            // The view jumped, as when it loads a checkpoint, and names no rows.
+        if (update.replacesAll()) {
             touched.addAll(topics.values());
+        } else {
+            update.rows().forEach(row -> byScope.collect(row, touched));
         }
-        update.rows().forEach(row -> byScope.collect(row, touched));
         for (Topic topic : touched) {
             topic.changedMeanwhile = true;
             if (!topic.refreshing) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import muster.http.RunningApi;
 import muster.http.TroubledCluster;
@@ -13,6 +14,7 @@ import muster.http.Wire;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.view.ClusterState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -71,6 +73,27 @@ class EventStreamTest {
         assertThat(events.get(1).at("/Payload/Allocation/ID").asText()).isEqualTo(placed.id());
         assertThat(events.get(2).at("/Payload/Deleted").asBoolean()).isTrue();
         assertThat(cluster.foldsOfThePast).hasValue(0);
+    }
+
+    @Test
+    void aRestoreIsOneEventForEachTopicAndWakesQueries() {
+        register("web", 0);
+        ClusterState snapshot = cluster.view();
+        long later = register("later", 0);
+        Wire stream = lines("topic=Job:web&topic=NodePool");
+        CompletableFuture<RunningApi.Response> query =
+                api.getLater("/v1/jobs?index=" + cluster.view().index());
+        api.awaitParked(2);
+
+        cluster.restore(snapshot);
+        api.delete("/v1/job/web");
+
+        assertThat(query.join().each("ID")).containsExactly("web");
+        assertThat(query.join().index()).isGreaterThan(later);
+        assertThat(events(stream, 3))
+                .map(event ->
+                        event.get("Topic").asText() + " " + event.get("Type").asText())
+                .containsExactlyInAnyOrder("Job SnapshotRestored", "NodePool SnapshotRestored", "Job JobDeregistered");
     }
 
     @Test

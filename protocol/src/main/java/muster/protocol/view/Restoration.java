@@ -40,8 +40,6 @@ final class Restoration {
                 Stream.of(present, snapshot)
                         .forEach(state ->
                                 state.stampsOf(table).rows().keySet().forEach(key -> touched.accept(table.row(key))));
-                // Some reads are of a row that need not exist.
-                touched.accept(table.row(""));
             }
         }
         draft.ledger = new Ledger(

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import muster.protocol.journal.Entry;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
 
 /**
@@ -25,6 +26,11 @@ public record ViewUpdate(ClusterState before, ClusterState after, List<Entry> en
     /** Whether {@code entries} has one for each index. After a restore, or a jump to a checkpoint, it may not. */
     public boolean isConsecutive() {
         return entries.size() == after.index() - before.index();
+    }
+
+    /** Whether anything may have changed: the view has loaded a checkpoint, or a snapshot was restored. */
+    public boolean replacesAll() {
+        return entries.isEmpty() || entries.get(0).event() instanceof SnapshotRestored;
     }
 
     /** The step entry by entry. It folds them again, so ask once and share the answer. */

@@ -29,11 +29,14 @@ import muster.protocol.journal.CommandId;
 import muster.protocol.journal.Deliberation;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.Origin;
+import muster.protocol.journal.RestoreSnapshot;
+import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.journal.Write;
 import muster.protocol.node.Node;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeInfo;
 import muster.protocol.node.SampleNodes;
+import muster.protocol.schema.Bytes;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Fold;
@@ -85,12 +88,17 @@ public class MemoryCluster implements ControlPlane, History {
         CommandId id = CommandId.until(now.plusSeconds(15), random);
         deliberation.adopt(new Write.Part(id, origin, List.copyOf(decision.events())));
         Write write = deliberation.toWrite(state.ledger().markOf(entity), random.nextLong());
-        Batch batch = new Batch(state.index() + 1, now, List.of(write));
+        Batch batch = new Batch(Batch.indexAfter(state.index(), List.of(write)), now, List.of(write));
         ViewUpdate update = ViewUpdate.of(state, batch.entries());
         entries.addAll(update.entries());
         state = update.after();
         listeners.forEach(listener -> listener.accept(update));
         return new Outcome.Applied(batch.firstIndex(), batch.lastIndex());
+    }
+
+    public long restore(ClusterState snapshot) {
+        return must(new RestoreSnapshot(
+                new SnapshotRestored(-1, 1, Bytes.EMPTY, snapshot.index(), snapshot.time(), snapshot)));
     }
 
     /** Runs a command that the test expects not to be refused. */
