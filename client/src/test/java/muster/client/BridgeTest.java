@@ -71,6 +71,21 @@ class BridgeTest extends EngineFixture {
     }
 
     @Test
+    void aNetworkWhoseHolderHasEndedIsMadeAgainForTheNextRun() throws IOException {
+        TaskSpec task = container(
+                "echo $NOMAD_ALLOC_ADDR_web >/local/index.html; httpd -p 8080 -h /local; echo up; " + UNTIL_STOPPED,
+                "");
+        String id = placeWithPort(networked("bridge", task.with(TaskSpec::restartPolicy, Jobs.restarts(1))), 20_500);
+        prints(id, "up\n");
+
+        host.podman("kill", "nomad_init_" + id, "main-" + id);
+
+        prints(id, "up\nup\n");
+        String told = host.fetch(20_500).lines().reduce((first, last) -> last).orElseThrow();
+        assertThat(firewall()).contains("--to-destination " + told);
+    }
+
+    @Test
     void processesNeedNoEngineAndTwoGroupsCanListenOnTheSamePort() throws IOException {
         String first = placeWithPort(
                 networked("bridge", server(), Jobs.task(FETCHES + "echo up; " + awaiting("end"))), 20_301);

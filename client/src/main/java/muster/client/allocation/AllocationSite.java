@@ -64,6 +64,10 @@ public final class AllocationSite {
         return preparation.copy();
     }
 
+    public CompletableFuture<?> mended() {
+        return CompletableFuture.allOf(hooks.stream().map(AllocationHook::mend).toArray(CompletableFuture<?>[]::new));
+    }
+
     private CompletableFuture<?> buildFolders() throws IOException {
         folder.buildShared();
         if (!hooks.isEmpty()) {

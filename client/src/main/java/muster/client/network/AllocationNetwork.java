@@ -88,6 +88,12 @@ final class AllocationNetwork implements AllocationHook {
         return ready;
     }
 
+    /** An engine that restarts takes the holding container with it. */
+    @Override
+    public CompletableFuture<?> mend() {
+        return container.isEmpty() ? CompletableFuture.completedFuture(true) : prepare();
+    }
+
     private synchronized void ensure() throws IOException {
         if (!wanted.isolates() || released || isIntact()) {
             return;
@@ -146,8 +152,6 @@ final class AllocationNetwork implements AllocationHook {
 
     @Override
     public synchronized Launch adjust(TaskSpec task, Launch launch) throws IOException {
-        // An engine that restarts takes the holding container with it.
-        ensure();
         Network.Dns written = wanted.dns() == null ? Network.Dns.NONE : wanted.dns();
         Network.Dns dns =
                 new Network.Dns(filled(written.servers()), filled(written.searches()), filled(written.options()));

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.client.driver.Launch;
@@ -84,9 +85,12 @@ public final class NameFiles {
                 .collect(Collectors.joining());
     }
 
-    /** Rewrites the file in place, since a running task may have it mounted. */
+    /** Rewrites the file in place and only if it differs, since a running task may have it mounted. */
     public static Launch.Mount write(Path folder, String target, String text) throws IOException {
-        Path file = Files.writeString(folder.resolve(Path.of(target).getFileName()), text);
+        Path file = folder.resolve(Path.of(target).getFileName());
+        if (!SystemFiles.read(file.toString()).equals(Optional.of(text))) {
+            Files.writeString(file, text);
+        }
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
         return new Launch.Mount(file, target, false);
     }

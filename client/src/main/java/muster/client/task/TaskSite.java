@@ -142,6 +142,7 @@ final class TaskSite {
                 List.of(
                         () -> accept(latest),
                         allocation::prepared,
+                        allocation::mended,
                         () -> build(neverStarted),
                         () -> Steps.inOrder(
                                 openHooks().stream()

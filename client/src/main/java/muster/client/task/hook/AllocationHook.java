@@ -31,6 +31,11 @@ public interface AllocationHook {
      */
     CompletableFuture<?> prepare() throws IOException;
 
+    /** Called before each run of a task, after {@link #prepare}, to mend what has broken since. */
+    default CompletableFuture<?> mend() {
+        return CompletableFuture.completedFuture(true);
+    }
+
     /** Variables for every task, which its own override. Any thread may ask, at any time. */
     default Map<String, String> environment() {
         return Map.of();
