@@ -238,7 +238,15 @@ class GuardedNodeTest {
                                         "allocation/%s/restart",
                                         "allocation/%s/signal")
                                 .map(path -> "/v1/client/" + path.formatted(id)),
-                        Stream.of("/v1/client/stats", "/v1/client/gc", "/v1/client/metadata", "/v1/agent/self"))
+                        Stream.of(
+                                "/v1/client/stats",
+                                "/v1/client/gc",
+                                "/v1/client/metadata",
+                                "/v1/agent/self",
+                                "/v1/agent/servers",
+                                "/v1/agent/host",
+                                "/v1/agent/monitor",
+                                "/v1/agent/pprof/goroutine"))
                 .toList();
 
         for (InetSocketAddress agent : bothAgents()) {

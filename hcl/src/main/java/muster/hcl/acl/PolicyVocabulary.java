@@ -14,8 +14,6 @@ import static muster.protocol.acl.Capability.DISPATCH_JOB;
 import static muster.protocol.acl.Capability.HOST_VOLUME_CREATE;
 import static muster.protocol.acl.Capability.HOST_VOLUME_READ;
 import static muster.protocol.acl.Capability.KEYRING_DELETE;
-import static muster.protocol.acl.Capability.KEYRING_READ;
-import static muster.protocol.acl.Capability.KEYRING_ROTATE;
 import static muster.protocol.acl.Capability.LICENSE_READ;
 import static muster.protocol.acl.Capability.LIST;
 import static muster.protocol.acl.Capability.LIST_JOBS;
@@ -90,19 +88,9 @@ final class PolicyVocabulary {
                     case NODE_POOL -> Map.of("read", List.of(READ), "write", List.of(READ, WRITE, DELETE));
                     case HOST_VOLUME ->
                         Map.of("read", List.of(MOUNT_READONLY), "write", List.of(MOUNT_READONLY, MOUNT_READWRITE));
+                    // A snapshot or a key is worth a management token, so no shorthand gives those capabilities.
                     case OPERATOR ->
-                        Map.of(
-                                "read",
-                                List.of(READ, LICENSE_READ, KEYRING_READ),
-                                "write",
-                                List.of(
-                                        READ,
-                                        WRITE,
-                                        SNAPSHOT_SAVE,
-                                        LICENSE_READ,
-                                        KEYRING_ROTATE,
-                                        KEYRING_READ,
-                                        KEYRING_DELETE));
+                        Map.of("read", List.of(READ, LICENSE_READ), "write", List.of(READ, WRITE, LICENSE_READ));
                     case PLUGIN -> Map.of("list", List.of(LIST), "read", List.of(LIST, READ));
                     case KEY -> Map.of("list", List.of(READ), "read", List.of(READ), "write", List.of(READ, WRITE));
                     default -> Map.of("read", List.of(READ), "write", List.of(READ, WRITE));

@@ -201,4 +201,14 @@ class EnforcementTest extends GuardedApi {
         assertThat(submit.apply("team-b").status()).isEqualTo(403);
         delete(ROOT, "/v1/namespace/team-a").isRefused(409, "non-terminal jobs");
     }
+
+    @Test
+    void snapshotsAndKeysTakeCapabilitiesThatNoShorthandGives() {
+        String[] paths = {"/v1/operator/scheduler/configuration", "/v1/operator/keyring/keys", "/v1/operator/snapshot"};
+        String keeper = token("operator { capabilities = ['keyring-read'] }");
+
+        assertThat(statuses(token("operator { policy = 'write' }"), paths)).containsExactly(200, 403, 403);
+        assertThat(statuses(keeper, paths)).containsExactly(403, 200, 403);
+        assertThat(put(keeper, "/v1/operator/keyring/rotate", "").status()).isEqualTo(403);
+    }
 }

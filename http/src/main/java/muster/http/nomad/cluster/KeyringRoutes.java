@@ -20,6 +20,8 @@ import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Query;
 import muster.protocol.acl.AccessCommand;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Realm;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
@@ -33,11 +35,14 @@ public record KeyringRoutes(ControlPlane control, Reads reads, Writes writes) {
 
     public List<Route> routes() {
         return List.of(
-                reads.route(PATH + "keys", request -> new Keys()).needs(Rules.MANAGEMENT),
+                reads.route(PATH + "keys", request -> new Keys())
+                        .needs(Rules.on(Realm.OPERATOR, Capability.KEYRING_READ)),
                 Route.put(PATH + "rotate", this::rotate)
                         .taking("algo", "full", "publish_time")
-                        .needs(Rules.MANAGEMENT),
-                Route.delete(PATH + "key/{id}", this::remove).taking("force").needs(Rules.MANAGEMENT));
+                        .needs(Rules.on(Realm.OPERATOR, Capability.KEYRING_ROTATE)),
+                Route.delete(PATH + "key/{id}", this::remove)
+                        .taking("force")
+                        .needs(Rules.on(Realm.OPERATOR, Capability.KEYRING_DELETE)));
     }
 
     private CompletionStage<Reply> rotate(Request request) {

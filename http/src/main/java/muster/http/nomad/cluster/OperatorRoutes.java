@@ -16,6 +16,8 @@ import muster.http.nomad.Stamps;
 import muster.http.nomad.Writes;
 import muster.http.query.Answer;
 import muster.http.query.Query;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Realm;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.row.Scope;
 import muster.protocol.settings.SchedulerSettings;
@@ -44,7 +46,7 @@ public final class OperatorRoutes {
                 Route.get(
                                 "/v1/operator/license",
                                 request -> Reply.empty().withStatus(204).now())
-                        .needs(Rules.OPERATOR_READ),
+                        .needs(Rules.on(Realm.OPERATOR, Capability.LICENSE_READ)),
                 none("/v1/volumes"),
                 none("/v1/plugins"),
                 // Summaries are derived from the allocations, so there is never anything to repair.

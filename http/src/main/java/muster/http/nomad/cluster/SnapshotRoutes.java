@@ -12,6 +12,8 @@ import muster.http.edge.Route;
 import muster.http.json.Json;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
+import muster.protocol.acl.Capability;
+import muster.protocol.acl.Realm;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.schema.Bytes;
 import org.apache.pekko.NotUsed;
@@ -46,7 +48,7 @@ public final class SnapshotRoutes {
 
     public List<Route> routes() {
         return List.of(
-                Route.get(PATH, this::save).needs(Rules.MANAGEMENT),
+                Route.get(PATH, this::save).needs(Rules.on(Realm.OPERATOR, Capability.SNAPSHOT_SAVE)),
                 Route.put(PATH, this::restore).uploading().needs(Rules.MANAGEMENT));
     }
 
