@@ -17,7 +17,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code muster} command: reads the words and flags, and runs the action they name. */
 public final class Main {
-    private static final int HELP_WIDTH = 110;
+    private static final String NO_COLOUR = "-no-color";
+    private static final String FORCE_COLOUR = "-force-color";
 
     private Main() {}
 
@@ -26,7 +27,7 @@ public final class Main {
     }
 
     public static int run(Terminal terminal, List<String> words) {
-        List<String> args = withSingleDashes(words);
+        List<String> args = respelled(words);
         try {
             ParseResult parsed = commandLine(args).parseArgs(args.toArray(String[]::new));
             return run(terminal, parsed, words);
@@ -43,15 +44,16 @@ public final class Main {
         }
     }
 
-    private static int run(Terminal terminal, ParseResult parsed, List<String> words) {
+    private static int run(Terminal given, ParseResult parsed, List<String> words) {
         List<CommandLine> path = parsed.asCommandLineList();
         CommandLine chosen = path.get(path.size() - 1);
+        Terminal terminal = given.with(given.screen().adjusted(given, has(path, NO_COLOUR), has(path, FORCE_COLOUR)));
         if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
-            chosen.usage(terminal.out());
+            Help.print(chosen, terminal.out(), terminal.screen().colour());
             return 0;
         }
         if (!(chosen.getCommandSpec().userObject() instanceof Action action)) {
-            chosen.usage(terminal.err());
+            Help.print(chosen, terminal.err(), false);
             return 1;
         }
         if (action instanceof Verbatim verbatim) {
@@ -66,7 +68,11 @@ public final class Main {
         }
     }
 
-    private static CommandLine commandLine(List<String> args) {
+    private static boolean has(List<CommandLine> path, String flag) {
+        return path.stream().anyMatch(command -> command.getParseResult().matchedOptionValue(flag, false));
+    }
+
+    static CommandLine commandLine(List<String> args) {
         CommandLine root = new CommandLine(new Commands());
         root.getCommandSpec()
                 .addOption(OptionSpec.builder("-h", "-help")
@@ -74,17 +80,23 @@ public final class Main {
                         .hidden(true)
                         .scopeType(ScopeType.INHERIT)
                         .build());
-        Commands.relevantTo(args.isEmpty() ? "" : args.get(0)).forEach(root::addSubcommand);
+        for (String flag : List.of(NO_COLOUR, FORCE_COLOUR)) {
+            root.getCommandSpec()
+                    .addOption(OptionSpec.builder(flag)
+                            .type(boolean.class)
+                            .hidden(true)
+                            .scopeType(ScopeType.INHERIT)
+                            .build());
+        }
+        Commands.relevantTo(args).forEach(root::addSubcommand);
         return root.setPosixClusteredShortOptionsAllowed(false)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true)
-                .setUsageHelpLongOptionsMaxWidth(34)
-                .setUsageHelpWidth(HELP_WIDTH);
+                .setOverwrittenOptionsAllowed(true);
     }
 
     /** Nomad's flags take one dash or two, and its first word may be a flag that stands for a command. */
-    private static List<String> withSingleDashes(List<String> words) {
+    static List<String> respelled(List<String> words) {
         List<String> args = new ArrayList<>();
         boolean flagsEnded = false;
         for (String word : words) {
@@ -97,6 +109,9 @@ public final class Main {
         if (!args.isEmpty() && args.get(0).equals("help")) {
             args.remove(0);
             args.add("-help");
+        }
+        if (!args.isEmpty()) {
+            Commands.groupOf(args.get(0)).ifPresent(group -> args.add(0, group));
         }
         return args;
     }

@@ -22,6 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import muster.cli.api.Json;
 import muster.cli.api.Route;
+import muster.cli.terminal.Screen;
 import muster.cli.terminal.Terminal;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -33,6 +34,7 @@ public final class FakeAgent implements AfterEachCallback {
     private final List<Request> requests = new CopyOnWriteArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private String input = "";
+    private Screen screen = Screen.PLAIN;
 
     public record Request(String method, URI target, Map<String, List<String>> headers, String body) {
         public JsonNode json() {
@@ -65,6 +67,7 @@ public final class FakeAgent implements AfterEachCallback {
         server.createContext("/", this::answer);
         server.start();
         environment.put("NOMAD_ADDR", "http://127.0.0.1:" + server.getAddress().getPort());
+        environment.put("CONSUL_HTTP_ADDR", environment.get("NOMAD_ADDR"));
     }
 
     /** Queues answers to a method and path, such as {@code GET /v1/jobs}. The last one repeats. */
@@ -87,6 +90,11 @@ public final class FakeAgent implements AfterEachCallback {
         return this;
     }
 
+    public FakeAgent onATerminal() {
+        screen = new Screen(true, true);
+        return this;
+    }
+
     public FakeAgent withInput(String text) {
         input = text;
         return this;
@@ -100,7 +108,8 @@ public final class FakeAgent implements AfterEachCallback {
                 new PrintStream(out, true, StandardCharsets.UTF_8),
                 new PrintStream(err, true, StandardCharsets.UTF_8),
                 environment,
-                false);
+                false,
+                screen);
         int code = Main.run(terminal, List.of(words));
         return new Ran(code, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }

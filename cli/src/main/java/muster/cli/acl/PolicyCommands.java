@@ -8,6 +8,7 @@ import muster.cli.api.Json;
 import muster.cli.api.ReadCommand;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Report;
@@ -110,7 +111,7 @@ final class PolicyCommands {
             name = "info",
             description = "Show a policy and its rules.",
             footer = {"", "Example:", "  muster acl policy info deploy"})
-    static final class Info extends ReadCommand {
+    static final class Info extends StateCommand {
         @Parameters(paramLabel = "NAME", description = "The policy's name.")
         String name = "";
 
@@ -143,7 +144,7 @@ final class PolicyCommands {
             name = "list",
             description = "List the policies that the token may see.",
             footer = {"", "Example:", "  muster acl policy list"})
-    static final class All extends ReadCommand {
+    static final class All extends StateCommand {
         @Override
         protected void show(Api api, Report report) {
             present(api.get(Route.of("acl", "policies")), report, reply -> report.line(table(reply)));

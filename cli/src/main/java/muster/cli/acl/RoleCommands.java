@@ -10,9 +10,12 @@ import java.util.stream.Stream;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import muster.cli.api.PastFlag;
 import muster.cli.api.ReadCommand;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
@@ -136,15 +139,22 @@ final class RoleCommands {
             description = "Show a role.",
             footer = {"", "Example:", "  muster acl role info -by-name deployer"})
     static final class Info extends ShowsRole {
-        @Parameters(paramLabel = "ID", description = "The role's ID.")
+        @Parameters(paramLabel = "ID", description = "The role's ID, or its start.")
         String id = "";
+
+        @Mixin
+        PastFlag past = new PastFlag();
 
         @Option(names = "-by-name", description = "Take ID as the role's name.")
         boolean byName;
 
         @Override
         Reply role(Api api) {
-            return api.get(byName ? ROLE.then("name", id) : ROLE.then(id));
+            Api then = past.applyTo(api);
+            return then.get(
+                    byName
+                            ? ROLE.then("name", id)
+                            : ROLE.then(Lookup.wholeUuid(then, "role", Route.of("acl", "roles"), "ID", id)));
         }
     }
 
@@ -152,7 +162,7 @@ final class RoleCommands {
             name = "list",
             description = "List the roles that the token may see.",
             footer = {"", "Example:", "  muster acl role list"})
-    static final class All extends ReadCommand {
+    static final class All extends StateCommand {
         @Override
         protected void show(Api api, Report report) {
             present(

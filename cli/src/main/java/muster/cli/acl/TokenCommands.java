@@ -7,9 +7,12 @@ import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import muster.cli.api.PastFlag;
 import muster.cli.api.ReadCommand;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
@@ -138,12 +141,17 @@ final class TokenCommands {
             description = "Show a token, with its secret.",
             footer = {"", "Example:", "  muster acl token info ACCESSOR"})
     static final class Info extends ShowsToken {
-        @Parameters(paramLabel = "ACCESSOR", description = "The token's accessor ID.")
+        @Parameters(paramLabel = "ACCESSOR", description = "The token's accessor ID, or its start.")
         String accessor = "";
+
+        @Mixin
+        PastFlag past = new PastFlag();
 
         @Override
         Reply token(Api api) {
-            return api.get(TOKEN.then(accessor));
+            Api then = past.applyTo(api);
+            return then.get(
+                    TOKEN.then(Lookup.wholeUuid(then, "token", Route.of("acl", "tokens"), "AccessorID", accessor)));
         }
     }
 
@@ -162,7 +170,7 @@ final class TokenCommands {
             name = "list",
             description = "List tokens, without their secrets.",
             footer = {"", "Example:", "  muster acl token list"})
-    static final class All extends ReadCommand {
+    static final class All extends StateCommand {
         @Override
         protected void show(Api api, Report report) {
             present(

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
             AllocRestartCommand.class,
             AllocSignalCommand.class,
             AllocStatsCommand.class,
-            AllocStatusCommand.class
+            AllocStatusCommand.class,
+            AllocStopCommand.class
         })
 public final class AllocCommands {}

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import muster.cli.api.Api;
 import muster.cli.api.Lookup;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.model.AllocationInfo;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         name = "status",
         description = "Show an allocation, its tasks and their recent events.",
         footer = {"", "Example:", "  muster alloc status 5b01"})
-final class AllocStatusCommand extends ReadCommand {
+final class AllocStatusCommand extends StateCommand {
     @Parameters(paramLabel = "ALLOCATION", description = "An allocation's id, or its start.")
     String prefix = "";
 
@@ -33,6 +33,7 @@ final class AllocStatusCommand extends ReadCommand {
 
     @Override
     protected void show(Api api, Report report) {
+        past.refuseWith(stats, "-stats");
         Lookup.Found found = Lookup.byUuid(api, "allocation", prefix);
         present(found.api().get(found.route()), report, reply -> {
             AllocationInfo allocation = reply.as(AllocationInfo.class);

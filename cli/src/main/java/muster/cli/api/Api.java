@@ -12,13 +12,17 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import muster.cli.terminal.CommandFailure;
 import muster.client.api.port.WebSocket;
 import muster.persistence.embedded.Preflight;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
 /** An agent's HTTP API. It uses {@link HttpURLConnection}, as the newer client takes half a second to load. */
 public final class Api {
@@ -32,27 +36,44 @@ public final class Api {
     private static final String EVENT_STREAM = "text/event-stream";
 
     private final String base;
-    private final String namespace;
-    private final String region;
     private final String token;
-
     private final @Nullable Https https;
 
-    public Api(String base, String namespace, String region, String token) {
-        this(base, namespace, region, token, null);
+    /** How a user names another agent. */
+    private final String addressSettings;
+
+    /** Parameters of every request that does not set them itself. */
+    private final PSortedMap<String, String> defaults;
+
+    public Api(String base, String token, @Nullable Https https, String addressSettings) {
+        this(base, token, https, addressSettings, TreePMap.empty());
     }
 
-    public Api(String base, String namespace, String region, String token, @Nullable Https https) {
-        this.https = https;
+    private Api(
+            String base,
+            String token,
+            @Nullable Https https,
+            String addressSettings,
+            PSortedMap<String, String> defaults) {
         this.base = base;
-        this.namespace = namespace;
-        this.region = region;
         this.token = token;
+        this.https = https;
+        this.addressSettings = addressSettings;
+        this.defaults = defaults;
+    }
+
+    /** The same agent, with a parameter on every request, or without it if the value is empty. */
+    public Api with(String parameter, String value) {
+        return new Api(base, token, https, addressSettings, defaults.plus(parameter, value));
     }
 
     /** The same agent, in an object's own namespace. An empty name changes nothing. */
-    public Api in(String otherNamespace) {
-        return otherNamespace.isEmpty() ? this : new Api(base, otherNamespace, region, token, https);
+    public Api in(String namespace) {
+        return namespace.isEmpty() ? this : with("namespace", namespace);
+    }
+
+    public String base() {
+        return base;
     }
 
     public Reply get(Route route) {
@@ -73,11 +94,32 @@ public final class Api {
 
     /** Blocks until the result is newer than {@code index}, or for a while; rides out a failover. */
     public Reply getAfter(Route route, long index) {
-        return Patience.retrying(() -> get(route.with("index", index).with("wait", BLOCKING_WAIT.toSeconds() + "s")));
+        return getAfter(route, index, BLOCKING_WAIT);
+    }
+
+    public Reply getAfter(Route route, long index, Duration wait) {
+        return Patience.retrying(() -> get(route.with("index", index).with("wait", wait.toSeconds() + "s")));
+    }
+
+    /** Follows a read for as long as it takes its result to pass the test. */
+    public Reply await(Route route, Predicate<Reply> done) {
+        Reply reply = getAfter(route, 0);
+        while (!done.test(reply)) {
+            reply = getAfter(route, Math.max(1, reply.index()));
+        }
+        return reply;
     }
 
     public Reply put(Route route, JsonNode body) {
+        return put(route, bytes(body));
+    }
+
+    public Reply put(Route route, byte[] body) {
         return exchange("PUT", route, body);
+    }
+
+    public Reply delete(Route route, JsonNode body) {
+        return exchange("DELETE", route, bytes(body));
     }
 
     public Reply delete(Route route) {
@@ -144,8 +186,8 @@ public final class Api {
         if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
             String why = cause instanceof ConnectException ? Preflight.reason(cause) : "unknown host";
             return new ApiFailure(
-                    "no agent answers at %s (%s). Start one with 'muster agent -dev', or set -address or NOMAD_ADDR."
-                            .formatted(base, why),
+                    "no agent answers at %s (%s). Start one with 'muster agent -dev', or set %s."
+                            .formatted(base, why, addressSettings),
                     cause);
         }
         if (cause instanceof SSLException) {
@@ -157,11 +199,15 @@ public final class Api {
         return new ApiFailure("lost the agent at %s: %s".formatted(base, Preflight.reason(cause)), cause);
     }
 
-    private Reply exchange(String method, Route route, @Nullable JsonNode body) {
+    private static byte[] bytes(JsonNode json) {
+        return json.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    private Reply exchange(String method, Route route, byte @Nullable [] body) {
         try {
             HttpURLConnection connection = open(method, route);
             if (body != null) {
-                send(connection, body.toString().getBytes(StandardCharsets.UTF_8));
+                send(connection, body);
             }
             try (InputStream in = successfulBody(connection)) {
                 return new Reply(
@@ -185,10 +231,11 @@ public final class Api {
     }
 
     private URI address(Route route) {
-        return URI.create(base
-                + route.withDefault("namespace", namespace)
-                        .withDefault("region", region)
-                        .target());
+        Route whole = route;
+        for (Map.Entry<String, String> parameter : defaults.entrySet()) {
+            whole = whole.withDefault(parameter.getKey(), parameter.getValue());
+        }
+        return URI.create(base + whole.target());
     }
 
     private HttpURLConnection open(String method, Route route) throws IOException {

@@ -12,7 +12,16 @@ public abstract class ApiCommand implements Action {
 
     @Override
     public final int run(Terminal terminal) {
-        return run(flags.connect(terminal), terminal);
+        return run(connect(terminal), terminal);
+    }
+
+    public final Api connect(Terminal terminal) {
+        return flags.connect(terminal);
+    }
+
+    /** For a command that may use either port: the other one, with the same token and certificates. */
+    protected final Api connect(ConsulFlags port, Terminal terminal) {
+        return port.connect(terminal, flags.token, flags.tls);
     }
 
     protected abstract int run(Api api, Terminal terminal);

@@ -31,10 +31,6 @@ public final class ApiFlags {
     @Nullable
     String token;
 
-    /** Output has no colour, so scripts that pass this get what they ask for. */
-    @Option(names = "-no-color", hidden = true)
-    boolean noColor;
-
     @Mixin
     TlsFlags tls = new TlsFlags();
 
@@ -42,13 +38,16 @@ public final class ApiFlags {
         String given = chosen(address, terminal, "NOMAD_ADDR").orElse("127.0.0.1:4646");
         String base = base(!given.contains("://") && tls.namesFiles(terminal) ? "https://" + given : given);
         return new Api(
-                base,
-                chosen(namespace, terminal, "NOMAD_NAMESPACE").orElse(""),
-                chosen(region, terminal, "NOMAD_REGION").orElse(""),
-                chosen(token, terminal, "NOMAD_TOKEN")
-                        .map(ApiFlags::checkedToken)
-                        .orElse(""),
-                base.startsWith("https:") ? tls.load(terminal) : null);
+                        base,
+                        chosen(token, terminal, "NOMAD_TOKEN")
+                                .map(ApiFlags::checkedToken)
+                                .orElse(""),
+                        base.startsWith("https:") ? tls.load(terminal) : null,
+                        "-address or NOMAD_ADDR")
+                .with(
+                        "namespace",
+                        chosen(namespace, terminal, "NOMAD_NAMESPACE").orElse(""))
+                .with("region", chosen(region, terminal, "NOMAD_REGION").orElse(""));
     }
 
     static Optional<String> chosen(@Nullable String flag, Terminal terminal, String variable) {

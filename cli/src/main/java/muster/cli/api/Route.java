@@ -6,6 +6,8 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -15,7 +17,11 @@ import muster.cli.terminal.CommandFailure;
 import org.jspecify.annotations.Nullable;
 
 /** A path under {@code /v1} and its query. Whatever a user typed is escaped, so it stays one segment or value. */
-public record Route(String path, SortedMap<String, String> query) {
+public record Route(String path, SortedMap<String, String> query, List<Map.Entry<String, String>> repeated) {
+    public Route(String path, SortedMap<String, String> query) {
+        this(path, query, List.of());
+    }
+
     public static Route of(String... segments) {
         return new Route(
                 Stream.of(segments).map(Route::escape).collect(Collectors.joining("/", "/v1/", "")), new TreeMap<>());
@@ -40,7 +46,7 @@ public record Route(String path, SortedMap<String, String> query) {
 
     /** Adds segments, keeping the query. */
     public Route then(String... segments) {
-        return new Route(path + of(segments).path.substring("/v1".length()), query);
+        return new Route(path + of(segments).path.substring("/v1".length()), query, repeated);
     }
 
     /** Sets a parameter, unless the value is null or empty. */
@@ -50,7 +56,16 @@ public record Route(String path, SortedMap<String, String> query) {
         }
         SortedMap<String, String> more = new TreeMap<>(query);
         more.put(name, value.toString());
-        return new Route(path, more);
+        return new Route(path, more, repeated);
+    }
+
+    /** Adds a parameter once for each value. */
+    public Route withEach(String name, List<String> values) {
+        return new Route(
+                path,
+                query,
+                Stream.concat(repeated.stream(), values.stream().map(value -> Map.entry(name, value)))
+                        .toList());
     }
 
     Route withDefault(String name, @Nullable String value) {
@@ -59,11 +74,12 @@ public record Route(String path, SortedMap<String, String> query) {
 
     String target() {
         StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
-        query.forEach((name, value) -> parameters.add(escape(name) + "=" + escape(value)));
+        Stream.concat(query.entrySet().stream(), repeated.stream())
+                .forEach(each -> parameters.add(escape(each.getKey()) + "=" + escape(each.getValue())));
         return path + parameters;
     }
 
-    private static String escape(String text) {
+    public static String escape(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 

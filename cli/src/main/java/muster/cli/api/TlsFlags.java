@@ -19,7 +19,10 @@ import picocli.CommandLine.Option;
 
 /** How a command checks an agent's certificate, and which it shows. Each flag overrides its environment variable. */
 public final class TlsFlags {
-    @Option(names = "-ca-cert", paramLabel = "FILE", description = "The authority to trust. Default: NOMAD_CACERT.")
+    @Option(
+            names = {"-ca-cert", "-ca-file"},
+            paramLabel = "FILE",
+            description = "The authority to trust. Default: NOMAD_CACERT.")
     @Nullable
     String authority;
 

@@ -63,7 +63,7 @@ final class AuditDiffCommand extends ApiCommand {
                 .with("from", Moments.at(from, now))
                 .with("to", to.isEmpty() ? null : Moments.at(to, now));
         Reply reply = Waiting.shown(terminal, "the two states to be rebuilt", () -> api.get(route));
-        Report report = new Report(terminal.out(), verbose);
+        Report report = new Report(terminal, verbose);
         if (json) {
             report.json(reply.json());
             return 0;
@@ -100,7 +100,7 @@ final class AuditDiffCommand extends ApiCommand {
                             : "      %s: \"%s\" => \"%s\"".formatted(field.name(), field.old(), field.replacement())));
         }
         if (change.diff() != null) {
-            change.diff().render(verbose).lines().skip(1).forEach(line -> report.line("    " + line));
+            change.diff().render(verbose, report.screen()).lines().skip(1).forEach(line -> report.line("    " + line));
         }
     }
 }

@@ -74,7 +74,7 @@ final class AuditKeyCommand extends ApiCommand {
             token = page.nextToken();
             progress.stillAt(() -> "index " + page.nextToken());
         } while (!token.isEmpty() && values.size() < limit);
-        Report report = new Report(terminal.out(), false);
+        Report report = new Report(terminal, false);
         if (json) {
             report.json(values);
         } else if (values.isEmpty()) {

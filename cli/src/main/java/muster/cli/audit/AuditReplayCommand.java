@@ -52,7 +52,7 @@ final class AuditReplayCommand implements Action {
             if (json) {
                 StateJson.write(state, terminal.out());
             } else {
-                describe(state, new Report(terminal.out(), false));
+                describe(state, new Report(terminal, false));
             }
             return 0;
         });
@@ -65,7 +65,7 @@ final class AuditReplayCommand implements Action {
         Replayed replayed = Json.read(Json.parse(bytes.toString(StandardCharsets.UTF_8), "the state"), Replayed.class);
         report.line(Table.fields().field("Index", replayed.index()).field("Time", Words.time(replayed.time())));
         report.section("Jobs", JobInfo.table(replayed.jobs()));
-        report.section("Nodes", NodeInfo.table(replayed.nodes(), report));
+        report.section("Nodes", NodeInfo.columns(replayed.nodes(), report).or("No nodes registered"));
         report.section("Allocations", AllocationInfo.table(replayed.allocations(), report));
     }
 }

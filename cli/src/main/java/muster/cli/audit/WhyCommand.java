@@ -73,7 +73,7 @@ public final class WhyCommand extends ApiCommand {
         }
         String moment = at.isEmpty() ? null : Moments.at(at, Instant.now());
         Reply chain = Waiting.shown(terminal, "the journal", () -> explain(api, moment));
-        Report report = new Report(terminal.out(), false);
+        Report report = new Report(terminal, false);
         if (json) {
             report.json(chain.json());
         } else if (chain.json().isEmpty()) {

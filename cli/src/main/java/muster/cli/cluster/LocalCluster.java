@@ -96,7 +96,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     private static Api api(Running server) {
-        return new Api(server.agent.address(), "", "", "");
+        return new Api(server.agent.address(), "", null, "-address");
     }
 
     private static void stop(List<Running> agents) {

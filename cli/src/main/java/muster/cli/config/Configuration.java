@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Objects;
 import muster.hcl.value.Value;
+import muster.protocol.spec.ConfigValue;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
@@ -21,6 +22,12 @@ public final class Configuration {
     public <T> T get(Key<T> key) {
         Value value = values.get(key.path());
         return value == null ? key.fallback() : key.reader().apply(value);
+    }
+
+    /** The entries of a key that holds blocks, before they are decoded. */
+    public List<ConfigValue> written(Key<?> key) {
+        Value value = values.get(key.path());
+        return value == null ? List.of() : Readers.each(entry -> entry).apply(value);
     }
 
     /** The paths of the settings that were given in a block. */

@@ -1,16 +1,16 @@
 package muster.cli.eval;
 
 import muster.cli.api.Api;
-import muster.cli.api.ApiCommand;
 import muster.cli.api.Lookup;
 import muster.cli.api.Reply;
-import muster.cli.job.Monitor;
+import muster.cli.api.StateCommand;
+import muster.cli.deployment.Monitor;
 import muster.cli.model.AllocationInfo;
 import muster.cli.model.EvaluationInfo;
 import muster.cli.model.PlacementInfo;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
-import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,31 +19,28 @@ import picocli.CommandLine.Parameters;
         name = "status",
         description = "Show an evaluation, what it placed, and why the rest did not fit.",
         footer = {"", "Example:", "  muster eval status 9f2e"})
-final class EvalStatusCommand extends ApiCommand {
+final class EvalStatusCommand extends StateCommand {
     @Parameters(paramLabel = "EVALUATION", description = "An evaluation's id, or its start.")
     String prefix = "";
 
     @Option(names = "-monitor", description = "Follow it to its end, with the exit codes of 'job run'.")
     boolean monitor;
 
-    @Option(names = "-json", description = "Print the API's JSON.")
-    boolean json;
-
-    @Option(names = "-verbose", description = "Show whole ids.")
-    boolean verbose;
-
     @Override
-    protected int run(Api api, Terminal terminal) {
-        Report report = new Report(terminal.out(), verbose);
+    protected void show(Api api, Report report) {
+        past.refuseWith(monitor, "-monitor");
+        if (monitor && wantsJson()) {
+            throw new CommandFailure("-monitor goes with neither -json nor -t");
+        }
         Lookup.Found found = Lookup.byUuid(api, "evaluation", prefix);
         if (monitor) {
-            return new Monitor(found.api(), report).follow(found.id());
+            exitWith(new Monitor(found.api(), report).follow(found.id()));
+        } else {
+            present(found.api().get(found.route()), report, reply -> describe(found, reply, report));
         }
-        Reply reply = found.api().get(found.route());
-        if (json) {
-            report.json(reply.json());
-            return 0;
-        }
+    }
+
+    private static void describe(Lookup.Found found, Reply reply, Report report) {
         EvaluationInfo evaluation = reply.as(EvaluationInfo.class);
         report.line(fields(evaluation, report));
         Reply placed = found.api().get(found.route().then("allocations"));
@@ -51,7 +48,6 @@ final class EvalStatusCommand extends ApiCommand {
         if (evaluation.leftWorkUnplaced()) {
             report.section("Failed Placements", PlacementInfo.explain(evaluation.failedTgAllocs()));
         }
-        return 0;
     }
 
     private static Table fields(EvaluationInfo evaluation, Report report) {

@@ -7,6 +7,8 @@ import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
 import muster.cli.api.Lookup;
+import muster.cli.api.Reply;
+import muster.cli.deployment.FollowFlags;
 import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
@@ -40,8 +42,6 @@ final class JobDispatchCommand extends ApiCommand {
     @Mixin
     FollowFlags following = new FollowFlags();
 
-    record Dispatched(String dispatchedJobId, String evalId) {}
-
     @Override
     protected int run(Api api, Terminal terminal) {
         ObjectNode request = Json.object().put("IdPrefixTemplate", idPrefix).set("Meta", Json.tree(meta));
@@ -49,12 +49,15 @@ final class JobDispatchCommand extends ApiCommand {
             request.put("Payload", InputFiles.bytes(payload, terminal));
         }
         Lookup.Found parent = Lookup.parentJob(api, job);
-        Dispatched child = parent.api()
+        Reply child = parent.api()
                 .put(
                         parent.route().then("dispatch").with("idempotency_token", idempotencyToken),
-                        request.put("JobID", parent.id()))
-                .as(Dispatched.class);
-        terminal.out().println(Table.fields().field("Dispatched Job ID", child.dispatchedJobId()));
-        return following.follow(parent.api(), child.evalId(), terminal);
+                        request.put("JobID", parent.id()));
+        terminal.out()
+                .println(Table.fields()
+                        .field(
+                                "Dispatched Job ID",
+                                child.json().path("DispatchedJobID").asText()));
+        return following.follow(parent.api(), child, terminal);
     }
 }

@@ -5,9 +5,10 @@ import java.util.stream.Collectors;
 import muster.cli.api.Api;
 import muster.cli.api.Json;
 import muster.cli.api.Lookup;
-import muster.cli.api.ReadCommand;
+import muster.cli.api.StateCommand;
 import muster.cli.model.DiffInfo;
 import muster.cli.model.JobInfo;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Parameters;
         name = "history",
         description = "List a job's versions, newest first.",
         footer = {"", "Example:", "  muster job history -p hello"})
-final class JobHistoryCommand extends ReadCommand {
+final class JobHistoryCommand extends StateCommand {
     @Parameters(paramLabel = "JOB", description = "A job's id, or its start.")
     String job = "";
 
@@ -34,9 +35,20 @@ final class JobHistoryCommand extends ReadCommand {
     @Nullable
     Long only;
 
+    @Option(names = "-diff-version", paramLabel = "N", description = "Show how each version differs from this one.")
+    @Nullable
+    Long baseVersion;
+
+    @Option(names = "-diff-tag", paramLabel = "TAG", description = "The same, from the version with this tag.")
+    String baseTag = "";
+
     @Override
     protected void show(Api api, Report report) {
-        JobVersions kept = JobVersions.of(Lookup.job(api, job));
+        if (baseVersion != null && !baseTag.isEmpty()) {
+            throw new CommandFailure("give -diff-version or -diff-tag, not both");
+        }
+        changes |= baseVersion != null || !baseTag.isEmpty();
+        JobVersions kept = JobVersions.comparedTo(Lookup.job(api, job), baseVersion, baseTag);
         List<JobVersions.Version> versions = only == null ? kept.all() : List.of(kept.numbered(only));
         if (wantsJson()) {
             report.json(
@@ -53,9 +65,13 @@ final class JobHistoryCommand extends ReadCommand {
                 .field("Version", info.version())
                 .field("Stable", info.stable())
                 .field("Submit Date", Words.time(info.submitTime()));
+        if (info.versionTag() != null) {
+            fields.field("Tag Name", info.versionTag().name())
+                    .optionalField("Tag Description", info.versionTag().description());
+        }
         DiffInfo diff = version.diff();
         return fields
-                + (changes && diff != null ? "\n" + diff.render(report.verbose()) : "")
+                + (changes && diff != null ? "\n" + diff.render(report.verbose(), report.screen()) : "")
                 + (full ? "\n" + Json.pretty(version.job()) : "");
     }
 }

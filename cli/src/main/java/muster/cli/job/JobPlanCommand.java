@@ -1,12 +1,17 @@
 package muster.cli.job;
 
+import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Route;
+import muster.cli.model.AllocationInfo;
 import muster.cli.model.DiffInfo;
 import muster.cli.model.PlacementInfo;
 import muster.cli.terminal.Report;
+import muster.cli.terminal.Screen;
+import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,7 +48,7 @@ final class JobPlanCommand extends ApiCommand {
             SortedMap<String, PlacementInfo> failedTgAllocs,
             String warnings) {}
 
-    record Annotations(SortedMap<String, Updates> desiredTgUpdates) {}
+    record Annotations(SortedMap<String, Updates> desiredTgUpdates, List<AllocationInfo> preemptedAllocs) {}
 
     record Updates(long place, long stop, long migrate, long destructiveUpdate, long canary) {
         boolean startsOrStopsAny() {
@@ -58,15 +63,27 @@ final class JobPlanCommand extends ApiCommand {
                 .put(Route.of("job", job.id(), "plan"), job.request().put("Diff", true))
                 .as(DryRun.class);
         terminal.warn(plan.warnings());
-        Report report = new Report(terminal.out(), verbose);
+        Report report = new Report(terminal, verbose);
         if (diff && plan.diff() != null) {
-            report.line(plan.diff().render(verbose));
+            report.line(plan.diff().render(verbose, report.screen()));
         }
         report.section(
                 "Scheduler dry-run:",
                 plan.failedTgAllocs().isEmpty()
-                        ? "Every allocation fits."
-                        : PlacementInfo.explain(plan.failedTgAllocs()));
+                        ? report.screen().paint(Screen.Style.GREEN, "Every allocation fits.")
+                        : PlacementInfo.explain(plan.failedTgAllocs())
+                                .lines()
+                                .map(line -> report.screen().paint(Screen.Style.YELLOW, line))
+                                .collect(Collectors.joining("\n")));
+        if (plan.annotations() != null && !plan.annotations().preemptedAllocs().isEmpty()) {
+            report.section(
+                    "Preemptions:",
+                    Table.of(plan.annotations().preemptedAllocs())
+                            .column("Alloc ID", AllocationInfo::id)
+                            .column("Job ID", AllocationInfo::jobId)
+                            .column("Task Group", AllocationInfo::taskGroup)
+                            .table());
+        }
         report.section(
                 "Job Modify Index: " + plan.jobModifyIndex(),
                 "To run this only if nobody changes the job first:\n  muster job run -check-index %d %s"

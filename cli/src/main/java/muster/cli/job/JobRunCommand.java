@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
+import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.deployment.FollowFlags;
 import muster.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,6 +45,9 @@ final class JobRunCommand extends ApiCommand {
     @Option(names = "-preserve-counts", description = "Keep the counts that the job's groups have now.")
     boolean preserveCounts;
 
+    @Option(names = "-preserve-resources", description = "Keep the resources that the job's tasks have now.")
+    boolean preserveResources;
+
     @Option(names = "-output", description = "Print the job as JSON instead of registering it.")
     boolean output;
 
@@ -57,16 +62,19 @@ final class JobRunCommand extends ApiCommand {
             return 0;
         }
         request.set("Submission", job.submission());
-        request.put("EvalPriority", evalPriority).put("PreserveCounts", preserveCounts);
+        request.put("EvalPriority", evalPriority)
+                .put("PreserveCounts", preserveCounts)
+                .put("PreserveResources", preserveResources);
         if (checkIndex != null) {
             request.put("EnforceIndex", true).put("JobModifyIndex", checkIndex);
         }
         Api api = anywhere.in(job.namespace());
-        Registered registered = api.put(Route.of("jobs"), request).as(Registered.class);
+        Reply reply = api.put(Route.of("jobs"), request);
+        Registered registered = reply.as(Registered.class);
         terminal.warn(registered.warnings());
-        if (following.detach || registered.evalId().isEmpty()) {
+        if (following.detaches() || registered.evalId().isEmpty()) {
             terminal.out().println("Job registration successful");
         }
-        return following.follow(api, registered.evalId(), terminal);
+        return following.follow(api, reply, terminal);
     }
 }

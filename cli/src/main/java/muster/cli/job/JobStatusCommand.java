@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import muster.cli.api.Api;
 import muster.cli.api.Json;
+import muster.cli.api.ListFlags;
 import muster.cli.api.Lookup;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.model.AllocationInfo;
 import muster.cli.model.DeploymentInfo;
 import muster.cli.model.EvaluationInfo;
@@ -21,14 +22,21 @@ import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
         description = "List jobs, or show one with its allocations.",
-        footer = {"", "Examples:", "  muster job status", "  muster job status -evals hello"})
-final class JobStatusCommand extends ReadCommand {
+        footer = {
+            "",
+            "Examples:",
+            "  muster job status",
+            "  muster job status -evals hello",
+            "  muster job status -at '2h ago' hello"
+        })
+final class JobStatusCommand extends StateCommand {
     @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job's id, or its start.")
     @Nullable
     String prefix;
@@ -42,12 +50,19 @@ final class JobStatusCommand extends ReadCommand {
     @Option(names = "-all-allocs", description = "Include allocations of an earlier, purged job of this id.")
     boolean allAllocs;
 
+    @Mixin
+    ListFlags listing = new ListFlags();
+
     @Override
     protected void show(Api api, Report report) {
         if (prefix == null) {
-            present(api.get(Route.of("jobs")), report, jobs -> report.line(JobInfo.table(jobs.asList(JobInfo.class))));
+            present(
+                    api.get(listing.narrow(Route.of("jobs"))),
+                    report,
+                    jobs -> report.line(JobInfo.table(jobs.asList(JobInfo.class))));
             return;
         }
+        listing.refuseForOne();
         Lookup.Found found = Lookup.job(api, prefix);
         if (wantsJson()) {
             report.json(Json.tree(List.of(Json.tree(new TreeMap<>(Map.of(

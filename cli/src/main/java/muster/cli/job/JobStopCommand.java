@@ -5,9 +5,12 @@ import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Lookup;
-import muster.cli.terminal.CommandFailure;
+import muster.cli.api.Reply;
+import muster.cli.deployment.FollowFlags;
+import muster.cli.deployment.Monitor;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,6 +30,17 @@ final class JobStopCommand extends ApiCommand {
     @Option(names = "-purge", description = "Also forget the job. Its history stays in the journal.")
     boolean purge;
 
+    @Option(names = "-eval-priority", paramLabel = "N", description = "The evaluation's priority. Default: the job's.")
+    @Nullable
+    Integer evalPriority;
+
+    @Option(names = "-no-shutdown-delay", description = "Skip shutdown_delay, at the risk of dropped connections.")
+    boolean hurry;
+
+    /** A job runs in one region, so this is what happens anyway. */
+    @Option(names = "-global", hidden = true)
+    boolean global;
+
     @Option(names = "-yes", description = "Do not ask before stopping a job named only by the start of its id.")
     boolean yes;
 
@@ -37,23 +51,20 @@ final class JobStopCommand extends ApiCommand {
                 jobs.stream().map(typed -> confirmed(api, typed, terminal)).toList();
         int worst = Monitor.SUCCEEDED;
         for (Lookup.Found job : chosen) {
-            String evaluation = job.api()
-                    .delete(job.route().with("purge", purge))
-                    .json()
-                    .path("EvalID")
-                    .asText("");
+            Reply stopped = job.api()
+                    .delete(job.route()
+                            .with("purge", purge)
+                            .with("eval_priority", evalPriority)
+                            .with("no_shutdown_delay", hurry ? "true" : ""));
             terminal.out().printf("Job \"%s\" %s%n", Words.printable(job.id()), purge ? "purged" : "stopped");
-            worst = Math.max(worst, following.follow(job.api(), evaluation, terminal));
+            worst = Math.max(worst, following.follow(job.api(), stopped, terminal));
         }
         return worst;
     }
 
     private Lookup.Found confirmed(Api api, String typed, Terminal terminal) {
         Lookup.Found job = Lookup.job(api, typed);
-        String name = Words.printable(job.id());
-        if (!yes && !job.id().equals(typed) && !terminal.confirms("Stop job \"%s\"?".formatted(name))) {
-            throw new CommandFailure("left \"%s\" alone: give its whole id, or -yes".formatted(name));
-        }
+        Lookup.confirm(job, typed, "Stop job", yes, terminal);
         return job;
     }
 }

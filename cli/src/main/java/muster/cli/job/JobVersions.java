@@ -20,13 +20,35 @@ record JobVersions(List<Version> all) {
     }
 
     static JobVersions of(Lookup.Found job) {
-        JsonNode reply =
-                job.api().get(job.route().then("versions").with("diffs", true)).json();
+        return comparedTo(job, null, "");
+    }
+
+    /** With a version or a tag, each diff is from that one. */
+    static JobVersions comparedTo(Lookup.Found job, @Nullable Long version, String tag) {
+        JsonNode reply = job.api()
+                .get(job.route()
+                        .then("versions")
+                        .with("diffs", true)
+                        .with("diff_version", version)
+                        .with("diff_tag", tag))
+                .json();
         List<DiffInfo> diffs = Json.readList(reply.path("Diffs"), DiffInfo.class);
         JsonNode versions = reply.path("Versions");
         return new JobVersions(IntStream.range(0, versions.size())
                 .mapToObj(at -> new Version(versions.get(at), at < diffs.size() ? diffs.get(at) : null))
                 .toList());
+    }
+
+    /** By its number or its tag. */
+    Version named(String word) {
+        if (word.matches("\\d{1,18}")) {
+            return numbered(Long.parseLong(word));
+        }
+        return all.stream()
+                .filter(version ->
+                        version.job().at("/VersionTag/Name").asText("").equals(word) && !word.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new CommandFailure("no version of the job has the tag \"%s\"".formatted(word)));
     }
 
     Version numbered(long number) {

@@ -28,6 +28,7 @@ public record AllocationInfo(
         String nextAllocation,
         SortedMap<String, Task> taskStates,
         @Nullable Claim allocatedResources,
+        long createIndex,
         long createTime,
         long modifyTime) {
 
@@ -36,7 +37,7 @@ public record AllocationInfo(
     public record Task(
             String state, int restarts, String startedAt, String finishedAt, String lastRestart, List<Event> events) {}
 
-    public record Event(long time, String type, String displayMessage) {}
+    public record Event(long time, String type, String displayMessage, SortedMap<String, String> details) {}
 
     public record Claim(SortedMap<String, TaskClaim> tasks, SharedClaim shared) {}
 

@@ -19,12 +19,18 @@ public record EvaluationInfo(
         String nextEval,
         String blockedEval,
         SortedMap<String, PlacementInfo> failedTgAllocs,
+        String waitUntil,
         long createIndex,
         long createTime,
         long modifyTime) {
 
     public boolean hasEnded() {
         return Set.of("complete", "failed", "canceled").contains(status);
+    }
+
+    /** Pending, and not put off until later. */
+    public boolean isDue() {
+        return status.equals("pending") && (waitUntil.isEmpty() || waitUntil.startsWith("0001-"));
     }
 
     public boolean leftWorkUnplaced() {

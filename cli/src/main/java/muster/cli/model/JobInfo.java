@@ -21,8 +21,11 @@ public record JobInfo(
         boolean stable,
         long version,
         long submitTime,
+        @Nullable Tag versionTag,
         @Nullable JsonNode periodic,
         @Nullable JsonNode parameterizedJob) {
+
+    public record Tag(String name, String description) {}
 
     public boolean isPeriodic() {
         return parentId.isEmpty() && isSet(periodic);

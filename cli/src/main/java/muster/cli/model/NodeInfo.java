@@ -5,6 +5,7 @@ import java.util.SortedMap;
 import java.util.function.ToLongFunction;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
+import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A client node, as a list entry or whole; only the whole one has attributes, resources and events. */
@@ -17,6 +18,8 @@ public record NodeInfo(
         String address,
         String version,
         boolean drain,
+        @Nullable Drain drainStrategy,
+        @Nullable LastDrain lastDrain,
         String schedulingEligibility,
         String status,
         String statusDescription,
@@ -26,6 +29,10 @@ public record NodeInfo(
         @Nullable Amounts nodeResources,
         @Nullable Amounts reservedResources,
         List<Event> events) {
+
+    public record Drain(long deadline, String forceDeadline, boolean ignoreSystemJobs) {}
+
+    public record LastDrain(String status, SortedMap<String, String> meta) {}
 
     public record Driver(boolean detected, boolean healthy) {}
 
@@ -41,7 +48,16 @@ public record NodeInfo(
         return total - (reservedResources == null ? 0 : resource.applyAsLong(reservedResources));
     }
 
-    public static String table(List<NodeInfo> nodes, Report report) {
+    public String describeDrain() {
+        if (drainStrategy == null) {
+            return String.valueOf(drain);
+        }
+        return "true; "
+                + (drainStrategy.deadline == 0 ? "no deadline" : "deadline " + Words.time(drainStrategy.forceDeadline))
+                + (drainStrategy.ignoreSystemJobs ? "; ignoring system jobs" : "");
+    }
+
+    public static Table.Columns<NodeInfo> columns(List<NodeInfo> nodes, Report report) {
         return Table.of(nodes)
                 .column("ID", node -> report.id(node.id()))
                 .column("Node Pool", NodeInfo::nodePool)
@@ -52,7 +68,6 @@ public record NodeInfo(
                 .columnIf(report.verbose(), "Version", NodeInfo::version)
                 .column("Drain", NodeInfo::drain)
                 .column("Eligibility", NodeInfo::schedulingEligibility)
-                .column("Status", NodeInfo::status)
-                .or("No nodes registered");
+                .column("Status", NodeInfo::status);
     }
 }

@@ -9,9 +9,9 @@ import java.util.SortedMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Report;
@@ -106,7 +106,7 @@ public final class NamespaceCommands {
             name = "list",
             description = "List the namespaces that the token may see.",
             footer = {"", "Example:", "  muster namespace list"})
-    static final class All extends ReadCommand {
+    static final class All extends StateCommand {
         @Override
         protected void show(Api api, Report report) {
             present(
@@ -123,7 +123,7 @@ public final class NamespaceCommands {
             name = "status",
             description = "Show a namespace.",
             footer = {"", "Example:", "  muster namespace status shop"})
-    static final class Status extends ReadCommand {
+    static final class Status extends StateCommand {
         @Parameters(paramLabel = "NAME", description = "Its name, or the start of it.")
         String name = "";
 
@@ -156,7 +156,7 @@ public final class NamespaceCommands {
             name = "inspect",
             description = "Print a namespace as JSON.",
             footer = {"", "Example:", "  muster namespace inspect shop"})
-    static final class Inspect extends ReadCommand {
+    static final class Inspect extends StateCommand {
         @Parameters(paramLabel = "NAME", description = "Its name, or the start of it.")
         String name = "";
 

@@ -1,80 +1,113 @@
 package muster.cli.node;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.cli.api.Api;
+import muster.cli.api.ListFlags;
 import muster.cli.api.Lookup;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.model.AllocationInfo;
 import muster.cli.model.NodeInfo;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
         description = "List client nodes, or show one with its resources and allocations.",
         footer = {"", "Examples:", "  muster node status", "  muster node status -verbose 4b1c"})
-final class NodeStatusCommand extends ReadCommand {
-    @Parameters(arity = "0..1", paramLabel = "NODE", description = "A node's id, or its start.")
-    @Nullable
-    String prefix;
-
-    @Option(names = "-self", description = "Show the node of the agent that is asked.")
-    boolean self;
+final class NodeStatusCommand extends StateCommand {
+    @Mixin
+    NodeChoice choice = new NodeChoice();
 
     @Option(names = "-short", description = "Leave out events and resources.")
     boolean brief;
 
+    @Option(names = "-stats", description = "Also ask the node what its machine uses now.")
+    boolean stats;
+
     @Option(names = "-quiet", description = "List only ids.")
     boolean quiet;
 
+    @Option(names = "-allocs", description = "List how many allocations run on each node.")
+    boolean allocs;
+
+    @Option(names = "-os", description = "List each node's operating system.")
+    boolean os;
+
+    @Mixin
+    ListFlags listing = new ListFlags();
+
     @Override
     protected void show(Api api, Report report) {
-        String wanted = self ? ownNode(api) : prefix;
-        if (wanted == null) {
-            present(api.get(Route.of("nodes")), report, nodes -> list(nodes.asList(NodeInfo.class), report));
+        past.refuseWith(stats, "-stats");
+        if (!choice.isMade()) {
+            if (stats) {
+                throw new CommandFailure("-stats needs a node or -self");
+            }
+            Route all = listing.narrow(Route.of("nodes").with("os", os ? "true" : ""));
+            present(api.get(all), report, nodes -> list(api, nodes.asList(NodeInfo.class), report));
             return;
         }
-        Route route = Lookup.byUuid(api, "node", wanted).route();
-        present(
-                api.get(route),
-                report,
-                node -> describe(
-                        node.as(NodeInfo.class),
-                        api.get(route.then("allocations")).asList(AllocationInfo.class),
-                        report));
+        listing.refuseForOne();
+        Lookup.Found found = choice.find(api);
+        present(api.get(found.route()), report, node -> {
+            describe(
+                    node.as(NodeInfo.class),
+                    api.get(found.route().then("allocations")).asList(AllocationInfo.class),
+                    report);
+            if (stats) {
+                report.section(
+                        "Host Resource Utilization",
+                        usage(api.get(Route.of("client", "stats").with("node_id", found.id()))
+                                .json()));
+            }
+        });
     }
 
-    /** An agent that is also a server describes only the server, whose name its node shares. */
-    private static String ownNode(Api api) {
-        JsonNode agent = api.get(Route.of("agent", "self")).json();
-        return Optional.of(agent.at("/stats/client/node_id").asText(""))
-                .filter(id -> !id.isEmpty())
-                .or(() -> api.get(Route.of("nodes")).asList(NodeInfo.class).stream()
-                        .filter(node ->
-                                node.name().equals(agent.at("/config/NodeName").asText()))
-                        .max(Comparator.comparing(node -> node.status().equals("ready")))
-                        .map(NodeInfo::id))
-                .orElseThrow(() -> new CommandFailure("this agent is not a client, so -self names no node"));
+    private static Table usage(JsonNode host) {
+        return Table.fields()
+                .field(
+                        "Uptime",
+                        Words.span(Duration.ofSeconds(host.path("Uptime").asLong())))
+                .field("CPU", host.path("CPUTicksConsumed").asLong() + " MHz")
+                .field(
+                        "Memory",
+                        share(
+                                host.at("/Memory/Used").asLong() >> 20,
+                                host.at("/Memory/Total").asLong() >> 20))
+                .field(
+                        "Disk",
+                        share(
+                                host.at("/AllocDirStats/Used").asLong() >> 20,
+                                host.at("/AllocDirStats/Size").asLong() >> 20));
     }
 
-    private void list(List<NodeInfo> nodes, Report report) {
+    private void list(Api api, List<NodeInfo> nodes, Report report) {
         if (quiet) {
             nodes.forEach(node -> report.line(node.id()));
             return;
         }
-        report.line(NodeInfo.table(nodes, report));
+        Map<String, Long> running = allocs ? runningByNode(api) : Map.of();
+        report.line(NodeInfo.columns(nodes, report)
+                .columnIf(os, "OS", node -> node.attributes().getOrDefault("os.name", ""))
+                .columnIf(allocs, "Running Allocs", node -> running.getOrDefault(node.id(), 0L))
+                .or("No nodes registered"));
+    }
+
+    private static Map<String, Long> runningByNode(Api api) {
+        Route running = Route.of("allocations").with("task_states", false).with("filter", "ClientStatus == running");
+        return api.in("*").get(running).asList(AllocationInfo.class).stream()
+                .collect(Collectors.groupingBy(AllocationInfo::nodeId, Collectors.counting()));
     }
 
     private void describe(NodeInfo node, List<AllocationInfo> allocations, Report report) {
@@ -84,7 +117,10 @@ final class NodeStatusCommand extends ReadCommand {
                 .field("Node Pool", node.nodePool())
                 .field("Class", node.nodeClass())
                 .field("DC", node.datacenter())
-                .field("Drain", node.drain())
+                .field("Drain", node.describeDrain())
+                .optionalField(
+                        "Drain Message",
+                        node.lastDrain() == null ? "" : node.lastDrain().meta().getOrDefault("message", ""))
                 .field("Eligibility", node.schedulingEligibility())
                 .field("Status", node.status())
                 .optionalField("Status Description", node.statusDescription())

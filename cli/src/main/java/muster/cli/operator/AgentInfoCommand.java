@@ -8,7 +8,10 @@ import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import picocli.CommandLine.Command;
 
-@Command(name = "agent-info", description = "Show what an agent says of itself.")
+@Command(
+        name = "agent-info",
+        description = "Show what an agent says of itself.",
+        footer = {"", "Example:", "  muster agent-info -address 10.0.0.7:4646"})
 public final class AgentInfoCommand extends ReadCommand {
     @Override
     protected void show(Api api, Report report) {

@@ -43,7 +43,8 @@ final class AutopilotCommands {
 
     @Command(
             name = "health",
-            description = "Show each server as the leader sees it. Exits with 2 if the cluster is not healthy.")
+            description = "Show each server as the leader sees it. Exits with 2 if the cluster is not healthy.",
+            footer = {"", "Example:", "  muster operator autopilot health -json"})
     static final class Health extends ApiCommand {
         @Option(names = "-json", description = "Print the API's JSON.")
         boolean json;
@@ -52,7 +53,7 @@ final class AutopilotCommands {
         protected int run(Api api, Terminal terminal) {
             JsonNode answer = ask(api);
             Verdict verdict = Json.read(answer, Verdict.class);
-            Report report = new Report(terminal.out(), false);
+            Report report = new Report(terminal, false);
             if (json) {
                 report.json(answer);
             } else {
@@ -94,7 +95,10 @@ final class AutopilotCommands {
         }
     }
 
-    @Command(name = "get-config", description = "Show autopilot's settings, which are fixed.")
+    @Command(
+            name = "get-config",
+            description = "Show autopilot's settings, which are fixed.",
+            footer = {"", "Example:", "  muster operator autopilot get-config"})
     static final class GetConfig extends ReadCommand {
         @Override
         protected void show(Api api, Report report) {

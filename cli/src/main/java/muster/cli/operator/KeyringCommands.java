@@ -38,7 +38,10 @@ final class KeyringCommands {
                 .or("No keys");
     }
 
-    @Command(name = "list", description = "List the keys, newest first.")
+    @Command(
+            name = "list",
+            description = "List the keys, newest first.",
+            footer = {"", "Example:", "  muster operator root keyring list"})
     static final class ListKeys extends ReadCommand {
         @Override
         protected void show(Api api, Report report) {
@@ -49,7 +52,10 @@ final class KeyringCommands {
         }
     }
 
-    @Command(name = "rotate", description = "Make a new key. It is used once every server has it.")
+    @Command(
+            name = "rotate",
+            description = "Make a new key. It is used once every server has it.",
+            footer = {"", "Example:", "  muster operator root keyring rotate -now"})
     static final class Rotate extends ReadCommand {
         @Option(names = "-now", description = "Use it as soon as possible. This is the default.")
         boolean now;
@@ -83,7 +89,10 @@ final class KeyringCommands {
         }
     }
 
-    @Command(name = "remove", description = "Have every server destroy a key that is not active.")
+    @Command(
+            name = "remove",
+            description = "Have every server destroy a key that is not active.",
+            footer = {"", "Example:", "  muster operator root keyring remove KEY_ID"})
     static final class Remove extends ApiCommand {
         @Parameters(paramLabel = "KEY", description = "Its id, or the start of it.")
         String prefix = "";

@@ -15,7 +15,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "load",
-        description = "Show who holds queries and streams on a server, and whose requests cost it the most.")
+        description = "Show who holds queries and streams on a server, and whose requests cost it the most.",
+        footer = {"", "Example:", "  muster operator load"})
 final class LoadCommand extends ReadCommand {
     private static final int BRIEF = 10;
 

@@ -8,7 +8,10 @@ import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "metrics", description = "Print an agent's metrics.")
+@Command(
+        name = "metrics",
+        description = "Print an agent's metrics.",
+        footer = {"", "Example:", "  muster operator metrics -format prometheus"})
 final class MetricsCommand extends ApiCommand {
     @Option(names = "-format", paramLabel = "FORMAT", description = "json, which is the default, or prometheus.")
     String format = "";

@@ -23,7 +23,10 @@ final class RaftCommands {
 
     private RaftCommands() {}
 
-    @Command(name = "list-peers", description = "List the servers that the leader hears.")
+    @Command(
+            name = "list-peers",
+            description = "List the servers that the leader hears.",
+            footer = {"", "Example:", "  muster operator raft list-peers"})
     static final class ListPeers extends ReadCommand {
         @Option(names = "-stale", description = "Without a leader, list those that this server last knew.")
         boolean stale;
@@ -43,7 +46,10 @@ final class RaftCommands {
         }
     }
 
-    @Command(name = "remove-peer", description = "Forget a dead server now, rather than after 45 s.")
+    @Command(
+            name = "remove-peer",
+            description = "Forget a dead server now, rather than after 45 s.",
+            footer = {"", "Example:", "  muster operator raft remove-peer -peer-id ID"})
     static final class RemovePeer extends ApiCommand {
         @Option(names = "-peer-id", paramLabel = "ID", description = "The server's id.")
         String id = "";

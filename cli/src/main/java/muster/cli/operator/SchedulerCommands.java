@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
@@ -26,8 +26,11 @@ final class SchedulerCommands {
 
     private SchedulerCommands() {}
 
-    @Command(name = "get-config", description = "Show the scheduler's settings.")
-    static final class GetConfig extends ReadCommand {
+    @Command(
+            name = "get-config",
+            description = "Show the scheduler's settings.",
+            footer = {"", "Example:", "  muster operator scheduler get-config"})
+    static final class GetConfig extends StateCommand {
         @Override
         protected void show(Api api, Report report) {
             present(api.get(CONFIGURATION), report, reply -> {

@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "force-leave",
-        description = "Forget a dead server of this or another region now. One that is running comes back.")
+        description = "Forget a dead server of this or another region now. One that is running comes back.",
+        footer = {"", "Example:", "  muster server force-leave server-3.global"})
 final class ServerForceLeaveCommand extends ApiCommand {
     @Parameters(paramLabel = "NAME", description = "As 'server members' lists it.")
     String name = "";

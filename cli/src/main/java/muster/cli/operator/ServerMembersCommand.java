@@ -13,7 +13,10 @@ import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import picocli.CommandLine.Command;
 
-@Command(name = "members", description = "List the servers, and say which one leads.")
+@Command(
+        name = "members",
+        description = "List the servers, and say which one leads.",
+        footer = {"", "Example:", "  muster server members"})
 final class ServerMembersCommand extends ReadCommand {
     record Member(String name, String addr, int port, String status, Tags tags) {}
 

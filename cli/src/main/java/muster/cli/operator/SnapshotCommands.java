@@ -115,7 +115,10 @@ final class SnapshotCommands {
         }
     }
 
-    @Command(name = "restore", description = "Replace the cluster's whole state, tokens included, with a snapshot's.")
+    @Command(
+            name = "restore",
+            description = "Replace the cluster's whole state, tokens included, with a snapshot's.",
+            footer = {"", "Example:", "  muster operator snapshot restore backup.snap"})
     static final class Restore extends ApiCommand {
         @Parameters(paramLabel = "FILE", description = "What 'snapshot save' wrote.")
         Path file = Path.of("");
@@ -138,7 +141,10 @@ final class SnapshotCommands {
         }
     }
 
-    @Command(name = "inspect", description = "Check a snapshot and say what it holds. No agent is needed.")
+    @Command(
+            name = "inspect",
+            description = "Check a snapshot and say what it holds. No agent is needed.",
+            footer = {"", "Example:", "  muster operator snapshot inspect backup.snap"})
     static final class Inspect implements Action {
         @Parameters(paramLabel = "FILE", description = "What 'snapshot save' wrote.")
         Path file = Path.of("");
@@ -168,7 +174,7 @@ final class SnapshotCommands {
                             .put("Count", count);
                 }
             }
-            Report report = new Report(terminal.out(), true);
+            Report report = new Report(terminal, true);
             if (json) {
                 report.json(summary);
                 return 0;
@@ -188,7 +194,8 @@ final class SnapshotCommands {
 
     @Command(
             name = "state",
-            description = "Print a snapshot's jobs, nodes, allocations, evaluations and deployments as JSON.")
+            description = "Print a snapshot's jobs, nodes, allocations, evaluations and deployments as JSON.",
+            footer = {"", "Example:", "  muster operator snapshot state backup.snap"})
     static final class State implements Action {
         @Parameters(paramLabel = "FILE", description = "What 'snapshot save' wrote.")
         Path file = Path.of("");

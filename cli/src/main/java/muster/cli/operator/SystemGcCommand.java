@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
 @Command(
         name = "gc",
         description =
-                "Forget finished jobs, evaluations, allocations, deployments and down nodes now. The journal keeps their history.")
+                "Forget finished jobs, evaluations, allocations, deployments and down nodes now. The journal keeps their history.",
+        footer = {"", "Example:", "  muster system gc"})
 final class SystemGcCommand extends ApiCommand {
     @Override
     protected int run(Api api, Terminal terminal) {

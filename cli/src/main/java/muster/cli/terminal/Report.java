@@ -5,23 +5,41 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import muster.cli.api.Json;
+import org.jspecify.annotations.Nullable;
 
-/** Where a command writes for people. Unless verbose, it shortens ids and gives times as ages. */
-public record Report(PrintStream out, boolean verbose) {
+/**
+ * Where a command writes its result. Unless verbose, it shortens ids and gives times as ages.
+ *
+ * @param template a Go template that takes the place of JSON
+ */
+public record Report(
+        Terminal terminal, boolean verbose, @Nullable String template) {
     private static final int SHORT_ID = 8;
 
+    public Report(Terminal terminal, boolean verbose) {
+        this(terminal, verbose, null);
+    }
+
+    public PrintStream out() {
+        return terminal.out();
+    }
+
+    public Screen screen() {
+        return terminal.screen();
+    }
+
     public void line(Object text) {
-        out.println(text);
+        out().println(text);
     }
 
     public void section(String title, Object body) {
-        out.println();
-        out.println(Words.printable(title));
-        out.println(body);
+        line("");
+        line(screen().paint(Screen.Style.BOLD, title));
+        line(body);
     }
 
     public void json(JsonNode json) {
-        out.println(Json.pretty(json));
+        line(template == null ? Json.pretty(json) : OutputTemplate.render(template, json));
     }
 
     public String id(String uuid) {
@@ -33,5 +51,18 @@ public record Report(PrintStream out, boolean verbose) {
             return Words.time(epochNanos);
         }
         return Words.span(Duration.between(Instant.EPOCH.plusNanos(epochNanos), Instant.now())) + " ago";
+    }
+
+    /** A step of something that is being followed, with the time. */
+    public String headline(Screen.Style style, String text) {
+        return screen().paint(style, "==> " + Words.time(Instant.now()) + ": " + text);
+    }
+
+    public void step(String text) {
+        line(headline(Screen.Style.BOLD, text));
+    }
+
+    public void detail(String text) {
+        line("    " + Words.printable(text));
     }
 }

@@ -15,11 +15,35 @@ import java.util.Optional;
  * @param interactive whether a person, rather than a pipe, is at both ends
  */
 public record Terminal(
-        InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+        InputStream in,
+        PrintStream out,
+        PrintStream err,
+        Map<String, String> environment,
+        boolean interactive,
+        Screen screen) {
+    public Terminal(
+            InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, boolean interactive) {
+        this(in, out, err, environment, interactive, Screen.PLAIN);
+    }
+
     /** Writes UTF-8 whatever the locale, since job names and JSON are UTF-8. */
     public static Terminal system() {
+        boolean screen = Boolean.getBoolean("muster.screen");
         return new Terminal(
-                System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv(), hasPerson());
+                System.in,
+                utf8(FileDescriptor.out),
+                utf8(FileDescriptor.err),
+                System.getenv(),
+                hasPerson(),
+                new Screen(screen, screen));
+    }
+
+    public Terminal with(Screen other) {
+        return new Terminal(in, out, err, environment, interactive, other);
+    }
+
+    public Terminal with(Map<String, String> variables) {
+        return new Terminal(in, out, err, variables, interactive, screen);
     }
 
     /** The value of an environment variable; an empty one counts as unset. */

@@ -62,6 +62,10 @@ public final class Words {
                 .collect(Collectors.joining(" "));
     }
 
+    public static String endpoint(String host, int port) {
+        return port == 0 ? host : (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
     public static String count(long amount, String noun) {
         return amount + " " + noun + (amount == 1 ? "" : "s");
     }

@@ -10,7 +10,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "create",
-        description = "Make a certificate authority: nomad-agent-ca.pem and its key. Keep the key off the agents.")
+        description = "Make a certificate authority: nomad-agent-ca.pem and its key. Keep the key off the agents.",
+        footer = {"", "Example:", "  muster tls ca create"})
 final class CaCreateCommand implements Action {
     static final String STEM = "nomad-agent-ca";
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Locale;
 import muster.cli.api.Json;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
@@ -18,27 +20,47 @@ final class OutputFlags {
         TABLE,
         JSON,
         TERSE,
-        NONE
+        GO_TEMPLATE,
+        NONE;
+
+        /** As the flag spells it. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
     }
 
     @Option(
             names = "-out",
             paramLabel = "FORMAT",
-            description = "table, json, terse (paths) or none. Default: table at a terminal, json in a pipe.")
+            description =
+                    "table, json, terse (paths), go-template or none. Default: table at a terminal, json in a pipe.")
     @Nullable
     Format format;
 
     @Option(names = "-json", description = "The same as -out json.")
     boolean json;
 
+    @Option(
+            names = {"-template", "-t"},
+            paramLabel = "TEMPLATE",
+            description = "Format the JSON with a Go template.")
+    @Nullable
+    String template;
+
     /** @param variables one variable, or a list of them */
     void print(JsonNode variables, Terminal terminal) {
-        Report report = new Report(terminal.out(), false);
+        if (format == Format.GO_TEMPLATE && template == null) {
+            throw new CommandFailure("-out go-template needs -template");
+        }
+        Report report = new Report(terminal, false, template);
         List<VariableInfo> all = variables.isArray()
                 ? Json.readList(variables, VariableInfo.class)
                 : List.of(Json.read(variables, VariableInfo.class));
-        switch (json ? Format.JSON : requireNonNullElse(format, terminal.interactive() ? Format.TABLE : Format.JSON)) {
-            case JSON -> report.json(variables);
+        switch (json || template != null
+                ? Format.JSON
+                : requireNonNullElse(format, terminal.interactive() ? Format.TABLE : Format.JSON)) {
+            case JSON, GO_TEMPLATE -> report.json(variables);
             case TERSE -> all.forEach(variable -> report.line(variable.path()));
             case TABLE -> {
                 if (variables.isArray()) {

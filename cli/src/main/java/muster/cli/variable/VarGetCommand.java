@@ -3,6 +3,7 @@ package muster.cli.variable;
 import java.util.SortedMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
+import muster.cli.api.PastFlag;
 import muster.cli.api.Reply;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
@@ -27,9 +28,13 @@ final class VarGetCommand extends ApiCommand {
     @Mixin
     OutputFlags output = new OutputFlags();
 
+    @Mixin
+    PastFlag past = new PastFlag();
+
     @Override
     protected int run(Api api, Terminal terminal) {
-        Reply reply = api.find(VariableInfo.route(path))
+        Reply reply = past.applyTo(api)
+                .find(VariableInfo.route(path))
                 .orElseThrow(() -> new CommandFailure("there is no variable at \"%s\"".formatted(path)));
         if (item == null) {
             output.print(reply.json(), terminal);

@@ -2,6 +2,9 @@ package muster.cli.variable;
 
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
+import muster.cli.api.ListFlags;
+import muster.cli.api.PastFlag;
+import muster.cli.api.Reply;
 import muster.cli.api.Route;
 import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
@@ -19,9 +22,17 @@ final class VarListCommand extends ApiCommand {
     @Mixin
     OutputFlags output = new OutputFlags();
 
+    @Mixin
+    PastFlag past = new PastFlag();
+
+    @Mixin
+    ListFlags listing = new ListFlags();
+
     @Override
     protected int run(Api api, Terminal terminal) {
-        output.print(api.get(Route.of("vars").with("prefix", prefix)).json(), terminal);
+        Reply page = past.applyTo(api).get(listing.narrow(Route.of("vars").with("prefix", prefix)));
+        output.print(page.json(), terminal);
+        ListFlags.pointToNextPage(page, terminal);
         return 0;
     }
 }

@@ -8,7 +8,10 @@ import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "delete", description = "Remove a named watch, and end its streams.")
+@Command(
+        name = "delete",
+        description = "Remove a named watch, and end its streams.",
+        footer = {"", "Example:", "  muster watch delete hello-changes"})
 final class WatchDeleteCommand extends ApiCommand {
     @Parameters(paramLabel = "NAME", description = "The watch's name.")
     String name = "";

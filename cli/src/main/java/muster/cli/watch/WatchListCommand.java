@@ -1,20 +1,27 @@
 package muster.cli.watch;
 
 import muster.cli.api.Api;
-import muster.cli.api.ReadCommand;
 import muster.cli.api.Route;
+import muster.cli.api.StateCommand;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
-@Command(name = "list", description = "List the named watches and how their deliveries stand.")
-final class WatchListCommand extends ReadCommand {
+@Command(
+        name = "list",
+        description = "List the named watches and how their deliveries stand.",
+        footer = {"", "Example:", "  muster watch list"})
+final class WatchListCommand extends StateCommand {
     record Listed(
             String name,
             String type,
             String job,
             String node,
+            String key,
+            String prefix,
+            String service,
+            String event,
             @Nullable Hook webhook,
             long deliveredIndex,
             String lastError) {}
@@ -29,7 +36,14 @@ final class WatchListCommand extends ReadCommand {
                 reply -> report.line(Table.of(reply.asList(Listed.class))
                         .column("Name", Listed::name)
                         .column("Type", Listed::type)
-                        .column("Of", watch -> watch.job() + report.id(watch.node()))
+                        .column(
+                                "Of",
+                                watch -> watch.job()
+                                        + report.id(watch.node())
+                                        + watch.key()
+                                        + watch.prefix()
+                                        + watch.service()
+                                        + watch.event())
                         .column(
                                 "Webhook",
                                 watch -> watch.webhook() == null

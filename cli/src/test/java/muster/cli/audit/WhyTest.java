@@ -4,6 +4,7 @@ import static muster.protocol.entity.Ids.brief;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import muster.cli.Stage;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.ClientStatus;
 import muster.protocol.control.MemoryCluster;

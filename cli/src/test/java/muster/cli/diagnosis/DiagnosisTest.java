@@ -52,7 +52,7 @@ class DiagnosisTest {
     private final HttpServer server = HttpServer.start(
             HttpSettings.at(ANY_PORT, ANY_PORT), new MemoryCluster(), call -> new CompletableFuture<>(), diagnostics);
     private final String address = "http://127.0.0.1:" + server.httpAddress().getPort();
-    private final Api api = new Api(address, "", "", "");
+    private final Api api = new Api(address, "", null, "-address");
 
     @AfterEach
     void stop() {

@@ -1,9 +1,9 @@
-package muster.cli.audit;
+package muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -11,9 +11,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import muster.cli.FakeAgent.Ran;
-import muster.cli.Main;
+import muster.cli.api.Patience;
 import muster.cli.terminal.Terminal;
 import muster.http.HttpServer;
 import muster.http.HttpSettings;
@@ -38,14 +39,45 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.pcollections.TreePMap;
 
 /** A cluster in memory with the real scheduler and API, on which a test plays the leader and then runs commands. */
-final class Stage implements AfterEachCallback {
+public final class Stage implements AfterEachCallback {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    final MemoryCluster cluster = new MemoryCluster();
-    private final HttpServer server = HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT), cluster);
+    public final MemoryCluster cluster = new MemoryCluster();
+    private final HttpServer server =
+            HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT).withConsul(ANY_PORT), cluster);
+    private String input = "";
+
+    public Stage withInput(String text) {
+        input = text;
+        return this;
+    }
+
+    public String index() {
+        return String.valueOf(cluster.view().index());
+    }
+
+    /** Schedules, and plays clients that start whatever is placed. */
+    public void settle() {
+        schedule();
+        cluster.view().nodes().entities().values().stream()
+                .flatMap(node -> node.allocations().values().stream())
+                .filter(allocation -> allocation.clientStatus() == ClientStatus.PENDING)
+                .forEach(allocation -> cluster.report(allocation.id(), ClientStatus.RUNNING, null));
+    }
+
+    /** Plays the cluster's part again and again, for a command that waits on it. */
+    public Ran runWhile(Runnable part, String... words) {
+        CompletableFuture<Ran> command =
+                CompletableFuture.supplyAsync(() -> run(words), task -> new Thread(task).start());
+        while (!command.isDone()) {
+            part.run();
+            Patience.pause(Duration.ofMillis(10));
+        }
+        return command.join();
+    }
 
     /** Evaluates each job that needs attention, and plans each open evaluation once. */
-    void schedule() {
+    public void schedule() {
         cluster.view().jobs().attention().forEach((job, attention) -> {
             Evaluation evaluation = Evaluation.pending(
                     cluster.newId(), cluster.view().currentVersion(JobId.fromKey(job)), attention.trigger());
@@ -65,7 +97,7 @@ final class Stage implements AfterEachCallback {
         }
     }
 
-    void collectGarbage() {
+    public void collectGarbage() {
         GcPolicy policy =
                 new GcPolicy(Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
         for (int round = 0; round < 3; round++) {
@@ -74,14 +106,14 @@ final class Stage implements AfterEachCallback {
         }
     }
 
-    Allocation live(String job) {
+    public Allocation live(String job) {
         return cluster.view().allocationsOf(new JobId("default", job)).stream()
                 .filter(Allocation::isLive)
                 .findFirst()
                 .orElseThrow();
     }
 
-    void exit(Allocation allocation, int code) {
+    public void exit(Allocation allocation, int code) {
         TaskEvent end = new TaskEvent(
                 "Terminated", cluster.now(), "", false, TreePMap.singleton("exit_code", String.valueOf(code)));
         TaskState task =
@@ -91,21 +123,25 @@ final class Stage implements AfterEachCallback {
         cluster.must(new AllocationCommand.Report(allocation.nodeId(), TreePMap.singleton(allocation.id(), report)));
     }
 
-    Ran run(String... words) {
+    public Ran run(String... words) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal terminal = new Terminal(
-                InputStream.nullInputStream(),
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
                 new PrintStream(out, true, StandardCharsets.UTF_8),
                 new PrintStream(err, true, StandardCharsets.UTF_8),
-                Map.of("NOMAD_ADDR", "http://127.0.0.1:" + server.httpAddress().getPort()),
+                Map.of(
+                        "NOMAD_ADDR",
+                        "http://127.0.0.1:" + server.httpAddress().getPort(),
+                        "CONSUL_HTTP_ADDR",
+                        "127.0.0.1:" + server.consulAddress().getPort()),
                 false);
         int code = Main.run(terminal, List.of(words));
         return new Ran(code, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 
     /** The output of a command that must succeed. */
-    String output(String... words) {
+    public String output(String... words) {
         Ran ran = run(words);
         assertThat(ran.code()).as(ran.err()).isZero();
         return ran.out();
