@@ -1,7 +1,6 @@
 package muster.cli.kv;
 
-import muster.protocol.schema.Bytes;
-import  com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigInteger;
 import muster.cli.api.Api;
 import muster.cli.api.ConsulCommand;
@@ -12,6 +11,7 @@ import muster.cli.terminal.Report;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import muster.hcl.source.Source;
+import muster.protocol.schema.Bytes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -65,7 +65,9 @@ final class KvArchives {
             }
             // All are read first, so that a mistake in the last leaves nothing half imported.
             for (Write write : entries.valueStream().map(this::checked).toList()) {
-                api.put(KeyInfo.route(write.key()).with("flags", write.flags()), write.value().toArray());
+                api.put(
+                        KeyInfo.route(write.key()).with("flags", write.flags()),
+                        write.value().toArray());
                 terminal.out().println("Imported: " + Words.printable(write.key()));
             }
         }
@@ -80,7 +82,8 @@ final class KvArchives {
             String folder = prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/";
             return new Write(
                     folder + key,
-                    flags, Bytes.copyOf(KeyInfo.decode(entry.path("value").asText(""), "the value of \"" + key + "\"")));
+                    flags,
+                    Bytes.copyOf(KeyInfo.decode(entry.path("value").asText(""), "the value of \"" + key + "\"")));
         }
     }
 }
