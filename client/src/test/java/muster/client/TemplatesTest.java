@@ -219,16 +219,16 @@ class TemplatesTest extends NodeFixture {
     void withNoServerInReachATaskRestartsWithTheEnvironmentThatItHad() throws IOException {
         put("a", "1");
         TaskSpec task = with(
-                "echo $A; %s; rm $NOMAD_ALLOC_DIR/end".formatted(Jobs.awaiting("end")),
+                "echo $A >> local/runs; %s; rm $NOMAD_ALLOC_DIR/end".formatted(Jobs.awaiting("end")),
                 template("A={{ key `a` }}", "restart").with(Template::env, true));
         String id = place(service(task.with(TaskSpec::restartPolicy, Jobs.restarts(1))));
-        prints(id, "1\n");
+        eventually(() -> assertThat(file(id, "main/local/runs")).content().isEqualTo("1\n"));
 
         server.refusing = true;
         restartAgent();
         touch(id, "end");
 
-        prints(id, "1\n1\n");
+        eventually(() -> assertThat(file(id, "main/local/runs")).content().isEqualTo("1\n1\n"));
         server.refusing = false;
     }
 }
