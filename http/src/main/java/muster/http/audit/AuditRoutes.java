@@ -60,9 +60,7 @@ public final class AuditRoutes {
                         .taking("from", "to", "since", "until", "entity", "actor", "type", "allocation", "key")
                         .taking("reverse", "per_page", "next_token")
                         .needs(ReadableEntries.RULE),
-                reading("/v1/audit/range", this::range)
-                        .taking("buckets", "since", "until")
-                        .needs(ReadableEntries.RULE),
+                reading("/v1/audit/range", this::range).needs(ReadableEntries.RULE),
                 Route.get("/v1/audit/diff", this::diff)
                         .taking("from", "to")
                         .needs(ReadableEntries.RULE.or(Rules.onSome(Realm.KEY, READ))),
@@ -143,8 +141,7 @@ public final class AuditRoutes {
     }
 
     private Answer range(Request request, Past past) {
-        Parameters parameters = request.parameters();
-        return Answer.of(new Timeline(history, past).describe(parameters, moment(parameters, past)));
+        return Answer.of(new Timeline(history, past).describe(moment(request.parameters(), past)));
     }
 
     private CompletionStage<Reply> diff(Request request) {

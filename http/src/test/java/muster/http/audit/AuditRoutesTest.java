@@ -125,11 +125,6 @@ class AuditRoutesTest {
                         {"Oldest": {"Index": 3, "Time": "2026-01-01T01:00:00Z"},
                          "Newest": {"Index": 6, "Time": "2026-01-01T02:00:00Z"},
                          "At": {"Index": 4, "Time": "2026-01-01T01:00:00Z"}}"""));
-        assertThat(api.get("/v1/audit/range?buckets=4&since=2026-01-01T00:00:00Z")
-                        .json()
-                        .findValuesAsText("Entries"))
-                .containsExactly("2", "2", "0", "2");
-        api.get("/v1/audit/range?buckets=201").isRefused(400, "200");
         api.get("/v1/audit/range?at=7").isRefused(400, "future");
         api.get("/v1/audit/range?at=1").isRefused(410, "oldest index kept is 3");
     }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,7 +72,8 @@ class LongJournal {
         measureReads(workload.allocations);
         measureLiveRequests();
         server.close();
-        replay(end.index());
+        offline("replay", "service-1", end.index());
+        offline("verify", "The journal is sound", end.index());
     }
 
     private void awaitIndex(Position end) {
@@ -104,7 +106,6 @@ class LongJournal {
                 n -> "/v1/audit/events?entity=node/" + Ids.derivedFrom("worker-" + n),
                 "NodeRegistered");
         reads("one key's values", n -> "/v1/audit/key/config/" + random.nextInt(Workload.KEYS), "Value");
-        reads("a timeline of 100 slices", n -> "/v1/audit/range?buckets=" + (100 + n), "Buckets");
         reads("a diff", n -> "/v1/audit/diff?from=%d&to=%d".formatted(anyIndex(), anyIndex()), "Edited");
     }
 
@@ -128,27 +129,29 @@ class LongJournal {
         }
     }
 
-    private void replay(long entries) {
+    /** The clock includes the start of the command's JVM. */
+    private void offline(String command, String expected, long entries) {
         Duration journalBefore = cpuOf(journal.program());
         long began = System.nanoTime();
-        Duration[] cpu = {Duration.ZERO};
-        try (Program verify =
-                new Program(root.resolve("verify.log"), "audit", "verify", "-journal=" + journal.address())) {
-            verify.start();
-            Patiently.until("the replay", () -> {
-                ProcessHandle.of(verify.pid())
+        AtomicReference<Duration> cpu = new AtomicReference<>(Duration.ZERO);
+        try (Program program =
+                new Program(root.resolve(command + ".log"), "audit", command, "-journal=" + journal.address())) {
+            program.start();
+            Patiently.until("the end of audit " + command, () -> {
+                ProcessHandle.of(program.pid())
                         .flatMap(process -> process.info().totalCpuDuration())
-                        .ifPresent(soFar -> cpu[0] = soFar);
-                return !verify.isAlive();
+                        .ifPresent(cpu::set);
+                return !program.isAlive();
             });
-            assertThat(verify.output()).contains("The journal is sound");
+            assertThat(program.output()).contains(expected);
         }
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.printf(
-                "audit verify: %.1f s, %,.0f entries a second; CPU %,d ms, and %,d ms in the journal%n",
+                "audit %s: %.1f s, %,.0f entries a second; CPU %,d ms, and %,d ms in the journal%n",
+                command,
                 seconds,
                 entries / seconds,
-                cpu[0].toMillis(),
+                cpu.get().toMillis(),
                 cpuOf(journal.program()).minus(journalBefore).toMillis());
     }
 
