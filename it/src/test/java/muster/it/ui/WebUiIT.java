@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import muster.it.support.Cable;
+import muster.it.support.Jobs;
 import muster.it.support.Patiently;
 import muster.it.support.Ports;
 import org.junit.jupiter.api.AfterAll;
@@ -112,6 +113,7 @@ class WebUiIT {
         tab.open(path);
         List.of(texts).forEach(tab::shows);
         assertThat(tab.page.locator(".loading, main [role=alert]")).hasCount(0);
+        assertThat(tab.page.locator(".timeline .bars i").first()).isVisible();
         picture(name);
     }
 
@@ -142,6 +144,8 @@ class WebUiIT {
         see("watches", "/ui/watches", "storefront-allocations");
         see("audit", "/ui/audit?entity=job/default/checkout", "version 1 registered");
         see("absent", "/ui/jobs/nonesuch", "There is no sign of this job");
+        tab.page.setViewportSize(420, 800);
+        see("narrow", "/ui/jobs/checkout", "Rollout of version 1");
         see("nowhere", "/ui/nonesuch", "There is no such page");
     }
 
@@ -165,6 +169,9 @@ class WebUiIT {
         tab.setHidden(false);
         tab.follow("stderr");
         assertThat(log).containsText("<b>warming up</b>");
+
+        tab.act("Restart");
+        assertThat(tab.card("Events of serve")).containsText("Restart Signaled");
 
         tab.card("Why").locator("li a").first().click();
         tab.shows("There was no sign of this allocation at that moment");
@@ -192,6 +199,8 @@ class WebUiIT {
         tab.shows("CPU: \"20\" → \"30\"");
         picture("editor");
         tab.click("Run");
+        tab.act("Pause");
+        tab.act("Resume");
         tab.act("Promote");
         assertThat(tab.card("Rollout of version 1")).containsText("successful");
 
@@ -207,6 +216,49 @@ class WebUiIT {
         tab.page.getByLabel("Count").fill("2");
         tab.confirm();
         tab.shows("2/2 up");
+    }
+
+    @Test
+    void aJobWithoutAFileIsEditedAsJsonInItsNamespace() {
+        shop.api().put("/v1/namespace/office", "{}");
+        shop.put("/v1/jobs?namespace=office", Jobs.errand("report"));
+        tab.open("/ui/jobs").follow("report");
+        tab.shows("It has launched nothing");
+        shop.put("/v1/job/report/dispatch?namespace=office", "{}");
+        assertThat(tab.rows("report/dispatch-", "1/1 done")).hasCount(1);
+
+        tab.follow("Edit");
+        Locator file = tab.page.getByLabel("Job file");
+        file.fill(file.inputValue().replace("\"Priority\": 50", "\"Priority\": 70"));
+        tab.click("Plan");
+        assertThat(tab.page.locator(".diff")).hasText("~job \"report\"~Priority: \"50\" → \"70\"");
+        tab.click("Run");
+
+        tab.hasTitle("report");
+        assertThat(shop.api()
+                        .get("/v1/job/report?namespace=office")
+                        .get("Priority")
+                        .asInt())
+                .isEqualTo(70);
+    }
+
+    @Test
+    void theAuditLogSaysWhoDeletedAWatchAndLeadsToThatMoment() {
+        shop.put("/v1/watch/doomed", "{\"Type\": \"jobs\"}");
+        tab.open("/ui/watches?q=doomed").act("Delete");
+        tab.shows("No watch matches");
+
+        tab.follow("Audit log");
+        tab.page.getByLabel("Entity").fill("watch/doomed");
+        tab.press("Enter");
+        Locator entries = tab.page.locator(".entries > li");
+        assertThat(entries).hasCount(2);
+        assertThat(entries.first()).containsText("Bootstrap Token");
+        entries.last().click();
+        picture("entry");
+        tab.follow("See it as it was then");
+
+        assertThat(tab.rows("doomed")).hasCount(1);
     }
 
     @Test
