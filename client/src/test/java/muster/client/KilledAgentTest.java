@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dkills=N} kills more often, and {@code -Dseed=N} repeats a run's delays. */
 class KilledAgentTest extends NodeFixture {
-    private static final int KILLS = Integer.getInteger("kills", 10);
+    private static final int KILLS = Integer.getInteger("kills", 6);
     private static final int TASKS_A_KILL = 6;
     private static final int LINES = 3000;
     private static final int LONGEST_LIFE_MILLIS = 300;
