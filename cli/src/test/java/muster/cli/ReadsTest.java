@@ -69,6 +69,7 @@ class ReadsTest {
         assertThat(stage.output("job", "status", "-page-token", token))
                 .contains("web")
                 .doesNotContain("sums");
+        assertThat(stage.output("alloc", "status", "-filter", "JobID == web")).contains(allocation.substring(0, 8));
         assertThat(stage.output("eval", "list", "-job", "sums"))
                 .contains("pending")
                 .doesNotContain("web");

@@ -3,6 +3,10 @@ package muster.cli.alloc;
 import java.util.List;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
+import muster.cli.api.FormatFlags;
+import muster.cli.api.Reply;
+import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
@@ -41,18 +45,25 @@ final class AllocFsCommand extends ApiCommand {
     @Mixin
     TailFlags tail = new TailFlags();
 
+    @Mixin
+    FormatFlags format = new FormatFlags();
+
     @Override
     protected int run(Api api, Terminal terminal) {
         RemoteText.Start start = tail.start();
         Target target = Target.find(api, prefix, ofJob);
-        Entry entry = target.api().get(target.files("stat").with("path", path)).as(Entry.class);
+        Report report = format.report(terminal, false);
+        Reply found = target.api().get(target.files("stat").with("path", path));
+        Entry entry = found.as(Entry.class);
         if (stat) {
-            terminal.out().println(table(List.of(entry)));
+            format.present(found, report, reply -> report.line(table(List.of(entry))));
         } else if (entry.isDir()) {
-            terminal.out()
-                    .println(table(target.api()
-                            .get(target.files("ls").with("path", path))
-                            .asList(Entry.class)));
+            format.present(
+                    target.api().get(target.files("ls").with("path", path)),
+                    report,
+                    reply -> report.line(table(reply.asList(Entry.class))));
+        } else if (format.wantsJson()) {
+            throw new CommandFailure("-json and -t are for a folder or -stat, and not for a file's content");
         } else {
             new RemoteText(target.api(), target.files("stream").with("path", path), start, follow)
                     .copyTo(terminal.out());

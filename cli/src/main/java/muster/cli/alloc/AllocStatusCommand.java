@@ -5,25 +5,40 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import muster.cli.api.Api;
+import muster.cli.api.ListFlags;
 import muster.cli.api.Lookup;
 import muster.cli.api.Route;
 import muster.cli.api.StateCommand;
 import muster.cli.model.AllocationInfo;
+import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",
         description = "Show an allocation, its tasks and their recent events.",
-        footer = {"", "Example:", "  muster alloc status 5b01"})
+        footer = {
+            "",
+            "Examples:",
+            "  muster alloc status 5b01",
+            "  muster alloc status -filter 'ClientStatus == failed'"
+        })
 final class AllocStatusCommand extends StateCommand {
-    @Parameters(paramLabel = "ALLOCATION", description = "An allocation's id, or its start.")
-    String prefix = "";
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ALLOCATION",
+            description = "An allocation's id, or its start. Without it, all are listed.")
+    @Nullable
+    String prefix;
+
+    @Mixin
+    ListFlags listing = new ListFlags();
 
     @Option(names = "-short", description = "Show one line for each task.")
     boolean brief;
@@ -34,6 +49,17 @@ final class AllocStatusCommand extends StateCommand {
     @Override
     protected void show(Api api, Report report) {
         past.refuseWith(stats, "-stats");
+        if (prefix == null) {
+            if (stats) {
+                throw new CommandFailure("-stats needs an allocation");
+            }
+            present(
+                    api.get(listing.narrow(Route.of("allocations"))),
+                    report,
+                    all -> report.line(AllocationInfo.table(all.asList(AllocationInfo.class), report)));
+            return;
+        }
+        listing.refuseForOne();
         Lookup.Found found = Lookup.byUuid(api, "allocation", prefix);
         present(found.api().get(found.route()), report, reply -> {
             AllocationInfo allocation = reply.as(AllocationInfo.class);

@@ -80,6 +80,14 @@ public record AllocationInfo(
                 .columnIf(report.verbose(), "Eval ID", AllocationInfo::evalId)
                 .column("Node ID", each -> report.id(each.nodeId))
                 .columnIf(report.verbose(), "Node Name", AllocationInfo::nodeName)
+                .columnIf(
+                        allocations.stream()
+                                        .map(AllocationInfo::jobId)
+                                        .distinct()
+                                        .count()
+                                > 1,
+                        "Job ID",
+                        AllocationInfo::jobId)
                 .column("Task Group", AllocationInfo::taskGroup)
                 .column("Version", AllocationInfo::version)
                 .column("Desired", AllocationInfo::desiredStatus)

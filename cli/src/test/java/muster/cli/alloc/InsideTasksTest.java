@@ -203,6 +203,9 @@ class InsideTasksTest {
         assertThat(run(way, "", "alloc", "fs", "-stat", id, "main/local/numbers")
                         .out())
                 .contains("51 B");
+        assertThat(run(way, "", "alloc", "fs", "-stat", "-json", id, "main/local/numbers")
+                        .out())
+                .contains("\"Size\": 51");
         assertThat(run(way, "", "alloc", "fs", id, "main/secrets").err()).contains("prohibited");
     }
 

@@ -143,6 +143,18 @@ class JobRunTest {
     }
 
     @Test
+    void aPlanIsColouredOnATerminalAndAJobsOwnCodesAreNot() {
+        agent.onATerminal().on("PUT /v1/job/web/plan", """
+                {'Diff': {'Type': 'Edited', 'ID': 'web', 'Fields': [
+                  {'Type': 'Added', 'Name': 'New', 'New': '\\u001b[2J'}, {'Type': 'Deleted', 'Name': 'Old', 'Old': '1'}]}}
+                """);
+
+        assertThat(agent.run("job", "plan", "-").out())
+                .contains("\033[33m+/- Job", "\033[32m+ New", "\033[31m- Old")
+                .doesNotContain("\033[2J");
+    }
+
+    @Test
     void aPlanThatFailsExitsWith255() {
         assertThat(agent.run("job", "plan", "no-such-file").code()).isEqualTo(255);
         assertThat(agent.run("job", "plan", "-no-such-flag", "-").code()).isEqualTo(255);
