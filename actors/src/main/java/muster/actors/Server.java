@@ -220,7 +220,9 @@ public final class Server implements AutoCloseable {
                 storage.complete(opened.withKeys(keys.forHistory()));
                 return;
             } catch (MissingKeyException e) {
-                health.failed(e, began);
+                // Every joiner comes here, so only a wait that lasts from now on is trouble.
+                health.reached();
+                health.failed(e, ticker.millis());
                 awaitKey(requireNonNull(opened));
             } catch (RuntimeException e) {
                 health.failed(e, began);
