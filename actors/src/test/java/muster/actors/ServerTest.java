@@ -169,6 +169,18 @@ class ServerTest {
     }
 
     @Test
+    void aCommandTooLargeForAMessageIsRefusedThroughEveryServer() throws IOException {
+        Variable huge = new Variable("default", "huge", TreePMap.singleton("value", "x".repeat(5 << 20)));
+
+        for (Server server : startThree()) {
+            assertThat(Stages.await(
+                            server.controlPlane().submit(new VariableCommand.Put(huge, null), Origin.ANONYMOUS)))
+                    .isInstanceOfSatisfying(
+                            Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.TOO_LARGE));
+        }
+    }
+
+    @Test
     void aLeaderThatLosesTheJournalGivesWayAndRejoins() throws IOException {
         List<Server> servers = startThree();
         Server leader = leaderOf(servers);

@@ -2,54 +2,77 @@ package muster.cli;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import muster.cli.terminal.Terminal;
+import muster.persistence.embedded.EmbeddedCassandra;
+import muster.persistence.embedded.JournalNode;
 
 /**
- * Loads the classes that commands and agents need, so that the JVM can archive them as it exits. The launcher runs it
- * once after a build, with a scratch folder and a job file. Everything it starts stays on loopback.
+ * Loads the classes that commands, servers and the journal need, so that their JVMs can archive them as they exit.
+ * {@code muster-archive-classes} runs it, with a scratch folder and the place for the journal's archive. Everything it
+ * starts stays on loopback.
  */
 public final class Rehearsal {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final String CLASS_FILE = ".class";
+    private static final String JOB = """
+            job "rehearsal" {
+              group "group" {
+                task "task" {
+                  driver = "raw_exec"
+                  config { command = "/bin/true" }
+                }
+              }
+            }
+            """;
 
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Path scratch = Files.createDirectories(Path.of(args[0]));
-        Main.run(Terminal.system(), List.of("job", "run", "-output", args[1]));
-        int http = startServerWithoutJournal(scratch);
-        loadOwnClasses();
-        Instant giveUp = Instant.now().plus(PATIENCE);
-        while (!hasTriedTheJournal(http) && Instant.now().isBefore(giveUp)) {
-            Thread.sleep(200);
+        Path scratch = Path.of(args[0]);
+        JournalNode node = JournalNode.onFreePorts(scratch.resolve("journal"));
+        try (EmbeddedCassandra journal = EmbeddedCassandra.launch(node, "-XX:ArchiveClassesAtExit=" + args[1])) {
+            loadOwnClasses();
+            journal.awaitReady();
+            String address = "http://127.0.0.1:" + startServer(scratch, node);
+            Instant giveUp = Instant.now().plus(PATIENCE);
+            while (!isHealthy(address) && Instant.now().isBefore(giveUp)) {
+                Thread.sleep(200);
+            }
+            Path job = Files.writeString(scratch.resolve("job.hcl"), JOB);
+            run(List.of("job", "run", "-detach", "-address=" + address, job.toString()));
+            run(List.of("job", "status", "-address=" + address, "rehearsal"));
         }
         System.exit(0);
     }
 
+    /** Without the user's environment, whose token, region and certificates are meant for another cluster. */
+    private static void run(List<String> words) {
+        Main.run(Terminal.system().with(Map.of()), words);
+    }
+
     /** Returns its HTTP port. */
-    private static int startServerWithoutJournal(Path scratch) throws IOException {
-        List<Integer> ports = freePorts(5);
-        Path config = Files.writeString(scratch.resolve("agent.hcl"), """
-                ports { http = %d, rpc = %d, serf = %d, consul = %d }
-                journal { contact_points = ["127.0.0.1:%d"] }
-                """.formatted(ports.toArray()));
-        List<String> words = List.of("agent", "-server", "-config=" + config, "-data-dir=" + scratch.resolve("data"));
-        Thread agent = new Thread(() -> Main.run(Terminal.system(), words));
+    private static int startServer(Path scratch, JournalNode journal) throws IOException {
+        List<Integer> ports = freePorts(4);
+        Path config = Files.writeString(
+                scratch.resolve("agent.hcl"),
+                "ports { http = %d, rpc = %d, serf = %d, consul = %d }\n".formatted(ports.toArray())
+                        + "journal { contact_points = [\"%s\"] }\n".formatted(journal.hostAndPort()));
+        Thread agent = new Thread(
+                () -> run(List.of("agent", "-server", "-config=" + config, "-data-dir=" + scratch.resolve("data"))));
         agent.setDaemon(true);
         agent.start();
         return ports.get(0);
@@ -65,19 +88,17 @@ public final class Rehearsal {
         }
     }
 
-    private static boolean hasTriedTheJournal(int http) {
+    private static boolean isHealthy(String address) {
         try {
-            HttpURLConnection request = (HttpURLConnection) URI.create("http://127.0.0.1:" + http + "/v1/agent/health")
-                    .toURL()
-                    .openConnection(Proxy.NO_PROXY);
-            InputStream body = request.getResponseCode() == 200 ? request.getInputStream() : request.getErrorStream();
-            return body != null && new String(body.readAllBytes(), StandardCharsets.UTF_8).contains("journal");
+            HttpURLConnection request = (HttpURLConnection)
+                    URI.create(address + "/v1/agent/health").toURL().openConnection(Proxy.NO_PROXY);
+            return request.getResponseCode() == 200;
         } catch (IOException notYet) {
             return false;
         }
     }
 
-    /** Most of them run only once there is a journal, a leader or a task. */
+    /** Most of them run only once there is a task, a failure or a particular request. */
     private static void loadOwnClasses() throws IOException {
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (String.valueOf(Path.of(entry).getFileName()).matches("muster-.*\\.jar")) {

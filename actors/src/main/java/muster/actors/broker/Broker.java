@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import muster.protocol.evaluation.Evaluation;
@@ -46,13 +47,15 @@ public final class Broker {
     private static final class Ticket {
         final Evaluation evaluation;
         final long created;
+        final String home;
         Instant notBefore = Instant.EPOCH;
         /** For a blocked one, the index up to which it has seen all capacity. */
         long seen;
 
         int failures;
 
-        Ticket(Evaluation evaluation, long created) {
+        Ticket(Evaluation evaluation, long created, String home) {
+            this.home = home;
             this.evaluation = evaluation;
             this.created = created;
         }
@@ -79,6 +82,11 @@ public final class Broker {
 
     /** To be called for every evaluation at first, and then for each whose row changes. */
     public void follow(ClusterState state, String evaluationId) {
+        follow(state, evaluationId, index -> "");
+    }
+
+    /** Also notes where the job's entity runs: {@code writers} gives the server that wrote the entry at an index. */
+    public void follow(ClusterState state, String evaluationId, LongFunction<String> writers) {
         Evaluation evaluation = state.evaluation(evaluationId);
         if (evaluation == null || !evaluation.isOpen()) {
             forget(evaluationId);
@@ -87,8 +95,8 @@ public final class Broker {
         if (open.containsKey(evaluationId)) {
             return;
         }
-        Ticket ticket = new Ticket(
-                evaluation, state.stamp(Table.EVALUATION.row(evaluationId)).createIndex());
+        long created = state.stamp(Table.EVALUATION.row(evaluationId)).createIndex();
+        Ticket ticket = new Ticket(evaluation, created, writers.apply(created));
         open.put(evaluationId, ticket);
         if (evaluation.status() == EvaluationStatus.BLOCKED) {
             ticket.seen = evaluation.result().snapshotIndex();
@@ -140,6 +148,11 @@ public final class Broker {
             return loan;
         }
         return null;
+    }
+
+    /** Where the job of the first ready evaluation runs, or empty text if that is not known. */
+    public String nextHome() {
+        return ready.isEmpty() ? "" : ready.first().home;
     }
 
     public boolean hasReady() {

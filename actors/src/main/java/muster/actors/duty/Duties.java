@@ -42,6 +42,10 @@ import org.slf4j.LoggerFactory;
 public final class Duties {
     private static final Logger LOG = LoggerFactory.getLogger(Duties.class);
     private static final long SWEEP_MILLIS = 500;
+    private static final long LONGEST_SWEEP_MILLIS = 5000;
+    /** A sweep looks at everything that has a deadline. Where that is much, it may take a twentieth of the time. */
+    private static final int SWEEP_REST = 20;
+
     private static final int MOST_AT_ONCE = 512;
     private static final Duration RETRY_OF_FAILED_EVALUATION = Duration.ofMinutes(1);
 
@@ -57,7 +61,7 @@ public final class Duties {
     private final AtomicBoolean passQueued = new AtomicBoolean();
     private volatile @Nullable Authority authority;
     private volatile @Nullable Runnable stopListening;
-    private volatile long sweptAt = Ticker.NEVER;
+    private volatile long nextSweep = Ticker.NEVER;
     private volatile long collectedAt;
     private volatile List<ClusterStatus.Member> servers = List.of();
 
@@ -120,7 +124,7 @@ public final class Duties {
     public void tick(List<ClusterStatus.Member> members) {
         servers = members;
         long now = ticker.millis();
-        if (now - sweptAt >= SWEEP_MILLIS) {
+        if (now >= nextSweep) {
             queuePass();
         }
         if (now - collectedAt >= gc.interval().toMillis()) {
@@ -167,8 +171,9 @@ public final class Duties {
         }
         ClusterState state = view.state();
         state.jobs().attention().keySet().forEach(jobKey -> due.add(new Subject.Unattended(jobKey)));
-        if (ticker.millis() - sweptAt >= SWEEP_MILLIS) {
-            sweptAt = ticker.millis();
+        long began = ticker.millis();
+        boolean sweeping = began >= nextSweep;
+        if (sweeping) {
             resting.clear();
             due.addAll(active);
             due.add(roster);
@@ -179,6 +184,10 @@ public final class Duties {
                 subjects.remove();
                 review(subject, state, current);
             }
+        }
+        if (sweeping) {
+            long took = ticker.millis() - began;
+            nextSweep = began + Math.min(LONGEST_SWEEP_MILLIS, Math.max(SWEEP_MILLIS, SWEEP_REST * took));
         }
     }
 

@@ -138,19 +138,21 @@ public final class Desk {
                 "the change takes %d bytes, and the limit is %d".formatted(bytes, SizedWrite.MOST_BYTES));
     }
 
-    /** The write is stored, and the view includes it. */
+    /** The write is stored, and the view includes it. Whoever sent a command that is in it sees that in their own. */
     public void stored(SizedWrite write, ClusterState view) {
         Set<CommandId> written =
                 write.write().parts().stream().map(Write.Part::command).collect(Collectors.toSet());
         for (Decided decided : underWay) {
             CommandId command = decided.submit().submission().id();
             Outcome outcome = view.ledger().outcomes().get(command);
-            if (outcome == null && written.contains(command)) {
-                outcome = Late.REFUSAL;
+            if (!written.contains(command)) {
+                Outcome own = requireNonNullElse(decided.refusal(), new Outcome.Unchanged(view.index()));
+                answer(decided.submit(), requireNonNullElse(outcome, own));
             } else if (outcome == null) {
-                outcome = requireNonNullElse(decided.refusal(), new Outcome.Unchanged(view.index()));
+                answer(decided.submit(), Late.REFUSAL);
+            } else {
+                present.remove(command);
             }
-            answer(decided.submit(), outcome);
         }
         underWay.clear();
     }

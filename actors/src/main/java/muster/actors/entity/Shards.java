@@ -9,6 +9,7 @@ import muster.protocol.entity.EntityId;
 import muster.protocol.view.ClusterState;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.DispatcherSelector;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
@@ -29,6 +30,7 @@ public final class Shards extends ShardingMessageExtractor<Submit, EntityMessage
                                 TYPE,
                                 context ->
                                         EntityActor.create(EntityId.parse(context.getEntityId()), post, view, ticker))
+                        .withEntityProps(DispatcherSelector.sameAsParent())
                         .withStopMessage(EntityActor.Signal.RETIRE)
                         .withMessageExtractor(new Shards()));
     }

@@ -69,6 +69,7 @@ public final class Gateway {
         AtomicLong serials = new AtomicLong(parts.random().nextLong() >>> 2);
         contact = new Contact(parts.post(), ticker, parts.ownJournalProblem());
         submissions = new Submissions(parts.post(), contact, view, ticker, parts.random());
+        view.listen(submissions::follow);
         writes = new PendingWrites(contact, view, ticker);
         leased = new FreshReads(false, serials, contact, view, ticker);
         confirmed = new FreshReads(true, serials, contact, view, ticker);
@@ -118,6 +119,8 @@ public final class Gateway {
     public void receive(ToServer message) {
         if (message instanceof ToServer.Pushed pushed) {
             parts.view().offer(pushed.batch());
+        } else if (message instanceof ToServer.Several several) {
+            several.messages().forEach(this::receive);
         } else if (message instanceof ToServer.Settled settled) {
             writes.settled(settled);
         } else if (message instanceof ToServer.Answer answer) {

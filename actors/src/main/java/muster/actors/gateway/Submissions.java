@@ -17,19 +17,23 @@ import muster.actors.wire.Submit;
 import muster.actors.wire.ToServer;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.codec.Codec;
-import muster.persistence.plugin.SizedWrite;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.CommandId;
+import muster.protocol.journal.Entry;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Submission;
+import muster.protocol.view.ViewUpdate;
 import org.jspecify.annotations.Nullable;
 
 /** Sends this server's commands to their entities, again and again under one identifier, until each has an outcome. */
 public final class Submissions implements Submitter {
     static final Duration DEADLINE = Duration.ofSeconds(15);
     static final int CAPACITY = 20_000;
+    /** A frame, less its envelope. What is smaller reaches its entity, which applies the limit on a write. */
+    private static final long MOST_MESSAGE_BYTES = (4 << 20) - (16 << 10);
+
     private static final long FIRST_RESEND_MILLIS = 500;
     private static final long LONGEST_RESEND_MILLIS = 2000;
 
@@ -38,6 +42,7 @@ public final class Submissions implements Submitter {
         final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
         final long since;
         volatile long sentAt;
+        boolean fitsMessage;
         /** Known, and waiting only for this server's view to include it. */
         volatile @Nullable Outcome answer;
 
@@ -67,7 +72,7 @@ public final class Submissions implements Submitter {
     @Override
     public CompletionStage<Outcome> submit(Command<?> command, Origin origin) {
         Submission submission = new Submission(CommandId.until(ticker.wall().plus(DEADLINE), random), origin, command);
-        Refusal refusal = refusalAtOnce(submission);
+        Refusal refusal = refusalAtOnce();
         if (refusal != null) {
             return CompletableFuture.completedFuture(refusal);
         }
@@ -78,7 +83,7 @@ public final class Submissions implements Submitter {
         return entry.outcome;
     }
 
-    private @Nullable Refusal refusalAtOnce(Submission submission) {
+    private @Nullable Refusal refusalAtOnce() {
         String problem = contact.journalProblem();
         if (problem != null) {
             return new Refusal(Refusal.Code.UNAVAILABLE, problem);
@@ -86,9 +91,7 @@ public final class Submissions implements Submitter {
         if (count.get() >= CAPACITY) {
             return new Refusal(Refusal.Code.OVERLOADED, "%d writes are waiting on this server".formatted(CAPACITY));
         }
-        // Remoting would drop an oversized message without a word.
-        long bytes = Codec.SUBMISSIONS.sizeOf(submission);
-        return bytes > SizedWrite.MOST_BYTES ? Desk.tooLarge(bytes) : null;
+        return null;
     }
 
     public int waiting() {
@@ -101,6 +104,18 @@ public final class Submissions implements Submitter {
             entry.answer = answer.outcome();
             Stages.whenDone(
                     view.reached(answer.outcome().reached()), state -> finish(entry, answer.outcome()), failure -> {});
+        }
+    }
+
+    /** A command that takes effect gets no answer from its entity: the view shows it sooner. */
+    void follow(ViewUpdate update) {
+        for (Entry applied : update.entries()) {
+            Pending entry = pending.get(applied.command());
+            Outcome outcome =
+                    entry == null ? null : update.after().ledger().outcomes().get(applied.command());
+            if (entry != null && outcome != null) {
+                finish(entry, outcome);
+            }
         }
     }
 
@@ -123,9 +138,22 @@ public final class Submissions implements Submitter {
             if (problem != null || age > DEADLINE.toMillis()) {
                 finish(entry, requireNonNullElse(entry.answer, unconfirmed()));
             } else if (now - entry.sentAt >= Math.min(LONGEST_RESEND_MILLIS, Math.max(FIRST_RESEND_MILLIS, age / 3))) {
-                send(entry);
+                resend(entry);
             }
         }
+    }
+
+    /** Remoting drops an oversized message without a word. Its size is worked out only now, since that is costly. */
+    private void resend(Pending entry) {
+        if (!entry.fitsMessage) {
+            long bytes = Codec.SUBMISSIONS.sizeOf(entry.submission);
+            if (bytes > MOST_MESSAGE_BYTES) {
+                finish(entry, requireNonNullElse(entry.answer, Desk.tooLarge(bytes)));
+                return;
+            }
+            entry.fitsMessage = true;
+        }
+        send(entry);
     }
 
     private Refusal unconfirmed() {

@@ -37,6 +37,8 @@ final class Followers {
     /** A view that takes longer to reach a batch is stuck or overloaded. */
     private static final long TRAILING_MILLIS = 5000;
 
+    private static final int HOME_ADVANTAGE = 16;
+
     private record Sent(long sequence, int bytes) {}
 
     private static final class Follower {
@@ -153,15 +155,23 @@ final class Followers {
         return true;
     }
 
-    /** The prompt server with a free slot and the least load; {@code preferred} among equals. */
+    /**
+     * A prompt server with a free slot. It is {@code home}, whose worker reaches the job without a message, unless another
+     * has far less load.
+     */
     @Nullable
-    String idlest(ToIntFunction<String> loads, String preferred, long now) {
-        return byAddress.entrySet().stream()
-                .filter(entry -> now - entry.getValue().heardAt <= LATE_MILLIS)
-                .filter(entry -> loads.applyAsInt(entry.getKey()) < entry.getValue().slots)
-                .map(Map.Entry::getKey)
-                .min(Comparator.comparingInt(loads).thenComparing(address -> !address.equals(preferred)))
-                .orElse(null);
+    String workerNear(String home, ToIntFunction<String> loads, long now) {
+        String best = null;
+        int least = Integer.MAX_VALUE;
+        for (Map.Entry<String, Follower> each : byAddress.entrySet()) {
+            int load = loads.applyAsInt(each.getKey());
+            int cost = each.getKey().equals(home) ? load - HOME_ADVANTAGE : load;
+            if (now - each.getValue().heardAt <= LATE_MILLIS && load < each.getValue().slots && cost < least) {
+                best = each.getKey();
+                least = cost;
+            }
+        }
+        return best;
     }
 
     /** By name. A server that has rejoined is here twice for a moment, and its later self counts. */

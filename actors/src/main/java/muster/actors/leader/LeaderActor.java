@@ -3,6 +3,9 @@ package muster.actors.leader;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import muster.actors.wire.LeaderMessage;
 import muster.actors.wire.ToLeader;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -119,7 +122,11 @@ public final class LeaderActor extends AbstractBehavior<LeaderMessage> {
         long term = court.seat().term();
         if (term > 0 && court.view().isOpen() && !resigning) {
             ActorRef<LeaderMessage> self = getContext().getSelf();
-            reign = new Reign(court, term, court.view().log(), task -> self.tell(new Run(task)));
+            Executor next = task -> self.tell(new Run(task));
+            // The actor system's own timers are too coarse for this.
+            Executor afterLinger =
+                    CompletableFuture.delayedExecutor(Reign.LINGER.toMillis(), TimeUnit.MILLISECONDS, next);
+            reign = new Reign(court, term, court.view().log(), next, afterLinger);
             reign.begin();
         }
     }

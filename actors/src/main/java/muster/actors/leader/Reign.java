@@ -33,6 +33,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Reign implements Appender.Listener {
     public static final Duration TICK = Duration.ofMillis(50);
+    /** How long a write that no caller awaits may wait for another to share its commit. */
+    public static final Duration LINGER = Duration.ofMillis(8);
     /** A gap this long between two messages means that the leader was not listening. */
     static final long PAUSE_MILLIS = 1000;
 
@@ -48,11 +50,13 @@ public final class Reign implements Appender.Listener {
     private final Court court;
     private final long epoch;
     private final Post post;
+    private final Outbox outbox;
     private final Ticker ticker;
     private final Followers followers = new Followers();
     private final Sequencer sequencer;
     private final Appender appender;
     private final Executor later;
+    private final Executor shortly;
     private final LeaseQueue lease;
     private final Broker broker;
     private final NodeWatch nodes;
@@ -62,17 +66,20 @@ public final class Reign implements Appender.Listener {
     private long lastSerial;
     private long dutySerial;
     private long awakeAt;
+    private boolean lingering;
 
-    /** The executor runs a task later, on the thread that makes every other call. */
-    public Reign(Court court, long epoch, Log log, Executor leaderThread) {
+    /** Both executors run a task on the thread that makes every other call: one next, and one after {@link #LINGER}. */
+    public Reign(Court court, long epoch, Log log, Executor leaderThread, Executor afterLinger) {
         this.court = court;
         this.epoch = epoch;
         post = court.post();
+        outbox = new Outbox(post);
         ticker = court.ticker();
         committed = court.view().snapshot();
         awakeAt = ticker.millis();
         sequencer = new Sequencer(epoch, this::honours, court.view().annex());
         later = task -> leaderThread.execute(() -> whileInOffice(task));
+        shortly = task -> afterLinger.execute(() -> whileInOffice(task));
         appender = new Appender(log, later, ticker, this);
         lease = new LeaseQueue(court.seat());
         broker = new Broker(() -> ++lastSerial);
@@ -145,6 +152,7 @@ public final class Reign implements Appender.Listener {
             phase = Phase.OVER;
             duties.stop();
             court.readings().accept(LeaderReadings.NONE);
+            outbox.flush();
             announce();
         }
     }
@@ -170,6 +178,7 @@ public final class Reign implements Appender.Listener {
         } catch (MissingKeyException e) {
             depose(Stages.messageOf(e));
         }
+        outbox.flush();
     }
 
     private void startListening(long now) {
@@ -210,6 +219,10 @@ public final class Reign implements Appender.Listener {
         long now = ticker.millis();
         if (message instanceof ToLeader.Append append) {
             take(append);
+            sequence();
+        } else if (message instanceof ToLeader.Appends several) {
+            several.appends().forEach(this::take);
+            sequence();
         } else if (message instanceof ToLeader.AskIndex ask) {
             ToServer answer =
                     new ToServer.CommitIndex(ask.serial(), committed.position().index());
@@ -241,7 +254,6 @@ public final class Reign implements Appender.Listener {
         SnapshotRestored restore = SnapshotRestored.in(write);
         if (restore == null || restore.state() != null) {
             sequencer.offer(append);
-            sequence();
             return;
         }
         Stages.whenDone(
@@ -254,6 +266,20 @@ public final class Reign implements Appender.Listener {
     }
 
     private void sequence() {
+        if (!sequencer.canWait()) {
+            sequenceNow();
+        } else if (!lingering && appender.round() == null) {
+            lingering = true;
+            shortly.execute(() -> {
+                lingering = false;
+                if (phase == Phase.OPEN) {
+                    sequenceNow();
+                }
+            });
+        }
+    }
+
+    private void sequenceNow() {
         while (appender.round() == null && sequencer.queued() > 0) {
             Sequencer.Round round = sequencer.next(committed, ticker.wall());
             if (round.batch() == null) {
@@ -265,7 +291,7 @@ public final class Reign implements Appender.Listener {
     }
 
     private void reply(Sequencer.Round round) {
-        round.replies().forEach(reply -> post.toServer(reply.to(), reply.settled()));
+        round.replies().forEach(reply -> outbox.add(reply.to(), reply.settled()));
     }
 
     @Override
@@ -276,13 +302,13 @@ public final class Reign implements Appender.Listener {
         ToServer pushed = new ToServer.Pushed(batch);
         for (String address : followers.addresses()) {
             if (!address.equals(post.self()) && followers.admit(address, batch)) {
-                post.toServer(address, pushed);
+                outbox.add(address, pushed);
             }
         }
         reply(round);
         switch (phase) {
             case OPENING -> open();
-            case OPEN -> follow(update);
+            case OPEN -> follow(round);
             case RESIGNING, OVER -> end();
         }
     }
@@ -315,7 +341,8 @@ public final class Reign implements Appender.Listener {
         LOG.info("leading the cluster in epoch {}, from index {}", epoch, state.index());
     }
 
-    private void follow(ViewUpdate update) {
+    private void follow(Sequencer.Round round) {
+        ViewUpdate update = round.update();
         if (update.replacesAll()) {
             // Whatever was decided on the former state must not land on this one.
             update.before().jobs().evaluations().keySet().forEach(id -> broker.follow(ClusterState.EMPTY, id));
@@ -323,12 +350,14 @@ public final class Reign implements Appender.Listener {
         }
         for (Row row : update.rows()) {
             if (row.table() == Table.EVALUATION) {
-                broker.follow(update.after(), row.key());
+                broker.follow(update.after(), row.key(), round::writerOf);
             } else if (row.table() == Table.NODE) {
                 nodes.follow(update.after(), row.key(), ticker.millis());
             }
         }
         deliver();
+        // The servers fold this batch while the next is made.
+        outbox.flush();
         sequence();
     }
 
@@ -341,12 +370,12 @@ public final class Reign implements Appender.Listener {
         Sequencer.Round underWay = appender.round();
         long index = (underWay == null ? committed.state() : underWay.update().after()).index();
         while (broker.hasReady()) {
-            String server = followers.idlest(broker::loadOf, post.self(), now);
+            String server = followers.workerNear(broker.nextHome(), broker::loadOf, now);
             Broker.Loan loan = server == null ? null : broker.lend(server, now);
             if (loan == null) {
                 return;
             }
-            post.toServer(
+            outbox.add(
                     loan.server(), new ToServer.Delivery(new Permit(epoch, loan.serial()), loan.evaluationId(), index));
         }
     }

@@ -20,6 +20,7 @@ import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.entity.Event;
 import muster.protocol.entity.Refusal;
+import muster.protocol.evaluation.EvaluationEvent.EvaluationFinished;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.CommandId;
 import muster.protocol.journal.Entry;
@@ -52,12 +53,27 @@ public final class Sequencer {
     /** What a write takes besides its events. */
     private static final int OVERHEAD_BYTES = 256;
 
+    private static final int WORTH_A_COMMIT = 4;
     private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
 
     public record Reply(String to, ToServer.Settled settled) {}
 
     /** One group commit. It has no batch if none of its writes made events. */
-    public record Round(@Nullable StoredBatch batch, ViewUpdate update, List<Reply> replies) {}
+    public record Round(@Nullable StoredBatch batch, ViewUpdate update, List<Reply> replies) {
+        /** The server whose entity wrote the entry, or empty text. */
+        public String writerOf(long index) {
+            int low = 0;
+            for (int high = replies.size(); low < high; ) {
+                int middle = (low + high) >>> 1;
+                if (replies.get(middle).settled().index() < index) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low < replies.size() ? replies.get(low).to() : "";
+        }
+    }
 
     private final long epoch;
     private final Predicate<Permit> permitted;
@@ -82,6 +98,18 @@ public final class Sequencer {
 
     public int queued() {
         return queue.size();
+    }
+
+    /** Whether all that is queued is the end of a few evaluations, whose plans have taken effect already. */
+    public boolean canWait() {
+        return !queue.isEmpty()
+                && queue.size() < WORTH_A_COMMIT
+                && queue.stream()
+                        .flatMap(append -> append.write().write().parts().stream())
+                        .flatMap(part -> part.events().stream())
+                        .allMatch(EvaluationFinished.class::isInstance)
+                && queue.stream()
+                        .noneMatch(append -> append.write().write().parts().isEmpty());
     }
 
     private static int weightOf(ToLeader.Append append) {

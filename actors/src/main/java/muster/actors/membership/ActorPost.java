@@ -15,6 +15,7 @@ import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.DispatcherSelector;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class ActorPost implements Post {
             Consumer<ToServer> receiver,
             ActorRef<LeaderMessage> singleton,
             ActorRef<Submit> entities,
+            AppendQueue appends,
             Map<String, ActorRef<Wire>> resolved) {
         /**
          * By path, since resolving the text would go through a cache that Pekko keeps for each thread. The callers'
@@ -58,6 +60,9 @@ public final class ActorPost implements Post {
                 receiver,
                 singleton,
                 entities,
+                new AppendQueue(
+                        system.dispatchers().lookup(DispatcherSelector.fromConfig("muster.entity-dispatcher")),
+                        this::send),
                 new ConcurrentHashMap<>());
     }
 
@@ -98,14 +103,21 @@ public final class ActorPost implements Post {
 
     @Override
     public void toLeader(String address, ToLeader message) {
-        send(address, message);
+        Routes current = routes;
+        if (current != null && message instanceof ToLeader.Append append) {
+            current.appends().add(address, append);
+        } else {
+            send(address, message);
+        }
     }
 
     @Override
     public void toServer(String address, ToServer message) {
         Routes current = routes;
-        // These two come with every write and only complete a future, so within a server they skip the inbox's thread.
-        boolean light = message instanceof ToServer.Answer || message instanceof ToServer.Settled;
+        // These are frequent and only complete or queue something, so within a server they skip the inbox's thread.
+        boolean light = message instanceof ToServer.Answer
+                || message instanceof ToServer.Settled
+                || message instanceof ToServer.Delivery;
         if (light && current != null && current.self().equals(address)) {
             current.receiver().accept(message);
         } else {

@@ -40,6 +40,9 @@ public sealed interface ToLeader extends Wire, LeaderMessage {
     @Variant(11)
     record Append(String from, SizedWrite write) implements ToLeader {}
 
+    @Variant(16)
+    record Appends(String from, List<Append> appends) implements ToLeader {}
+
     /**
      * Asks for the commit index.
      *

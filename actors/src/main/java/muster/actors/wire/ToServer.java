@@ -63,6 +63,10 @@ public sealed interface ToServer extends Wire {
     @Variant(841)
     record AskKeys(String from) implements ToServer {}
 
+    /** Several messages in one, to be handled in order. */
+    @Variant(27)
+    record Several(List<ToServer> messages) implements ToServer {}
+
     /** All that the named server holds. */
     @Variant(842)
     record Keys(String server, List<RootKey> keys) implements ToServer {}

@@ -109,10 +109,10 @@ class EntityActorTest implements JournalBackend {
         assertThat(together.write().parts()).hasSize(2);
         store(together);
 
-        assertThat(nextOutcome()).isEqualTo(new Outcome.Applied(1, 1));
-        assertThat(nextOutcome()).isEqualTo(new Outcome.Applied(2, 2));
-        assertThat(nextOutcome()).isInstanceOf(Refusal.class);
-        assertThat(nextOutcome()).isEqualTo(new Outcome.Applied(3, 3));
+        assertThat(nextOutcome()).as("only the loser is told").isInstanceOf(Refusal.class);
+        assertThat(view.ledger().outcomes().keySet())
+                .extracting(CommandId::nonce)
+                .containsExactly(1L, 2L, 4L);
     }
 
     @Test
@@ -158,13 +158,13 @@ class EntityActorTest implements JournalBackend {
     }
 
     @Test
-    void anEntityThatIsRetiredFirstAnswersWhatWaits() {
+    void anEntityThatIsRetiredFirstStoresWhatWaits() {
         entity.tell(put(1, "last", null));
         entity.tell(EntityActor.Signal.RETIRE);
 
         store(nextWrite());
 
-        assertThat(nextOutcome()).isEqualTo(new Outcome.Applied(1, 1));
+        assertThat(view.ledger().outcomes().values()).containsExactly(new Outcome.Applied(1, 1));
         answers.expectTerminated(entity, PATIENCE);
     }
 

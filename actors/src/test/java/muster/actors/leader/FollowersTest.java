@@ -39,6 +39,18 @@ class FollowersTest {
     }
 
     @Test
+    void anEvaluationGoesToItsJobsServerWhileThatIsPromptAndHasRoom() {
+        hello("other", 0, 0, 1000, false, false);
+        hello("home", 0, 0, 500, false, false);
+
+        assertThat(followers.workerNear("home", server -> 0, 1000)).isEqualTo("home");
+        assertThat(followers.workerNear("home", server -> server.equals("home") ? 1 : 0, 1000))
+                .isEqualTo("other");
+        assertThat(followers.workerNear("home", server -> 0, 1200)).isEqualTo("other");
+        assertThat(followers.workerNear("home", server -> 1, 1000)).isNull();
+    }
+
+    @Test
     void aDeadServerIsListedForAWhileUnlessItLeftOrWasToldTo() {
         List.of("crashed", "dismissed", "revived").forEach(name -> hello(name, 0, 0, 0, false, false));
         hello("left", 0, 0, 0, false, true);

@@ -15,6 +15,9 @@ import muster.protocol.entity.EntityId;
 import muster.protocol.entity.EntityKind;
 import muster.protocol.entity.Event;
 import muster.protocol.entity.Refusal;
+import muster.protocol.evaluation.EvaluationEvent;
+import muster.protocol.evaluation.EvaluationResult;
+import muster.protocol.evaluation.EvaluationStatus;
 import muster.protocol.journal.CommandId;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Permit;
@@ -93,6 +96,32 @@ class SequencerTest {
         commit(NOW, first);
 
         assertThat(commit(NOW, new Write(first.entity(), 1, 2, first.parts()))).containsExactly(Rejection.STALE);
+    }
+
+    @Test
+    void aRoundKnowsWhichServerWroteEachEntry() {
+        sequencer.offer(new ToLeader.Append("first", new SizedWrite(write("a", 0, 1), 100)));
+        sequencer.offer(new ToLeader.Append("stale", new SizedWrite(write("a", 0, 2), 100)));
+        sequencer.offer(new ToLeader.Append("second", new SizedWrite(write("b", 0, 3), 100)));
+
+        Sequencer.Round round = sequencer.next(snapshot, NOW);
+
+        assertThat(List.of(round.writerOf(1), round.writerOf(2), round.writerOf(3)))
+                .containsExactly("first", "second", "");
+    }
+
+    @Test
+    void onlyTheEndOfAnEvaluationWaitsForCompany() {
+        Event<?> end =
+                new EvaluationEvent.EvaluationFinished("e", EvaluationResult.of(EvaluationStatus.COMPLETE, "", 0));
+        Write.Part part = new Write.Part(new CommandId(Long.MAX_VALUE, 9), Origin.ANONYMOUS, List.of(end));
+        Write ending = new Write(new EntityId(EntityKind.JOB, "default/web"), 0, 9, List.of(part));
+
+        sequencer.offer(new ToLeader.Append("server", new SizedWrite(ending, 100)));
+        assertThat(sequencer.canWait()).isTrue();
+
+        sequencer.offer(new ToLeader.Append("server", new SizedWrite(write("a", 0, 1), 100)));
+        assertThat(sequencer.canWait()).isFalse();
     }
 
     @Test

@@ -164,7 +164,8 @@ final class SimulatedServer implements Post, Seat, Executor {
                     world.timeline.ticker,
                     this,
                     latest -> readings = latest);
-            reign = new Reign(court, term, log, this);
+            reign = new Reign(
+                    court, term, log, this, task -> world.timeline.after(Reign.LINGER.toMillis(), () -> execute(task)));
             reign.begin();
         }
         if (world.holder == this) {

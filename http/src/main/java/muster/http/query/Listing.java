@@ -5,15 +5,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.http.edge.Parameters;
 import muster.http.edge.Route;
 import muster.http.filter.Filter;
 import muster.http.json.Json;
+import muster.protocol.row.Ranges;
 import muster.protocol.row.Row;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
 
 /**
  * Which part of a list is asked for.
@@ -88,11 +92,39 @@ public record Listing(
     /** The page out of the items that have the prefix, in any order. */
     public <T> Answer page(Stream<T> items, Layout<T> layout) {
         Comparator<Position> order = reverse ? Comparator.reverseOrder() : Comparator.naturalOrder();
-        List<Placed<T>> chosen = items.map(
-                        item -> new Placed<>(layout.position().apply(item), item))
-                .filter(placed -> from == null || order.compare(placed.position(), from) >= 0)
-                .sorted(Comparator.comparing(Placed::position, order))
-                .filter(placed -> filter.accepts(() -> layout.filtered().apply(placed.item())))
+        Comparator<Placed<T>> byPosition = (one, other) -> order.compare(one.position(), other.position());
+        Stream<Placed<T>> onward =
+                placed(items, layout).filter(placed -> from == null || order.compare(placed.position(), from) >= 0);
+        if (perPage == 0) {
+            return pageOf(onward.sorted(byPosition), layout);
+        }
+        // A heap puts in order only as many as the page takes.
+        PriorityQueue<Placed<T>> heap = onward.collect(Collectors.toCollection(() -> new PriorityQueue<>(byPosition)));
+        return pageOf(Stream.generate(heap::remove).limit(heap.size()), layout);
+    }
+
+    /** A table's values from the page's first on, for a list whose positions are the table's keys. */
+    public <V> Stream<V> onwardIn(PSortedMap<String, V> table, String keyPrefix) {
+        PSortedMap<String, V> range = table;
+        if (from != null) {
+            range = reverse ? table.headMap(from.key(), true) : table.tailMap(from.key(), true);
+        }
+        range = Ranges.startingWith(range, keyPrefix);
+        return (reverse ? range.descendingMap() : range).values().stream();
+    }
+
+    /** The page out of what {@link #onwardIn} gave, at a cost that follows the page and not the table. */
+    public <T> Answer pageInOrder(Stream<T> items, Layout<T> layout) {
+        return pageOf(placed(items, layout), layout);
+    }
+
+    private static <T> Stream<Placed<T>> placed(Stream<T> items, Layout<T> layout) {
+        return items.map(item -> new Placed<>(layout.position().apply(item), item));
+    }
+
+    private <T> Answer pageOf(Stream<Placed<T>> ordered, Layout<T> layout) {
+        List<Placed<T>> chosen = ordered.filter(
+                        placed -> filter.accepts(() -> layout.filtered().apply(placed.item())))
                 .limit(perPage == 0 ? Long.MAX_VALUE : perPage + 1L)
                 .toList();
         boolean more = perPage > 0 && chosen.size() > perPage;

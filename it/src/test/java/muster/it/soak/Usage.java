@@ -4,22 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.it.support.Agent;
+import muster.it.support.Heap;
 import muster.it.support.Patiently;
 
 /** What one agent holds, measured from outside. */
 record Usage(long heapKib, long threads, long descriptors, long series) {
-    private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
     private static final int SAMPLES = 5;
 
     /** The least of a few samples, since a moment's requests also take threads and sockets. */
@@ -45,25 +41,13 @@ record Usage(long heapKib, long threads, long descriptors, long series) {
                 .body();
         try {
             return new Usage(
-                    liveHeapBytes(agent) / 1024,
+                    Heap.liveBytes(agent) / 1024,
                     count(process.resolve("task")),
                     count(process.resolve("fd")),
                     metrics.lines().filter(line -> line.startsWith("nomad_")).count());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** A class histogram collects garbage first. It is kept in the agent's folder, to show what grew. */
-    private static long liveHeapBytes(Agent agent) throws IOException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process histogram =
-                new ProcessBuilder(jcmd, String.valueOf(agent.program().pid()), "GC.class_histogram").start();
-        String classes = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        Files.writeString(agent.home().resolve("classes-" + Instant.now() + ".txt"), classes);
-        Matcher total = HISTOGRAM_TOTAL.matcher(classes);
-        assertThat(total.find()).as("jcmd printed a histogram").isTrue();
-        return Long.parseLong(total.group(1));
     }
 
     private static long count(Path folder) throws IOException {

@@ -68,7 +68,11 @@ public record Http(String address, String token) {
                 .thenApply(response -> new Reply(
                         response.statusCode(),
                         response.body(),
-                        response.headers().firstValueAsLong("X-Nomad-Index").orElse(0)))
+                        response.headers()
+                                .firstValueAsLong("X-Nomad-Index")
+                                .orElse(response.headers()
+                                        .firstValueAsLong("X-Consul-Index")
+                                        .orElse(0))))
                 .exceptionally(failure -> new Reply(0, failure.toString(), 0))
                 .join();
     }

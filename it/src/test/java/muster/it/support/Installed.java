@@ -40,21 +40,16 @@ public final class Installed {
 
     /** As the launcher does after a build. */
     private static void archiveClasses(Path home) throws IOException {
-        new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:ArchiveClassesAtExit=" + home.resolve("classes.jsa"),
-                        "-cp",
-                        home.resolve("lib") + "/*",
-                        "muster.cli.Rehearsal",
-                        home.resolve("rehearsal").toString(),
-                        CHECKOUT.resolve("conf/jobs/hello.nomad.hcl").toString())
+        Path script = home.resolve("bin/muster-archive-classes");
+        Files.copy(CHECKOUT.resolve("bin/muster-archive-classes"), script, StandardCopyOption.COPY_ATTRIBUTES);
+        Path log = home.resolve("rehearsal.log");
+        Process archiving = new ProcessBuilder(script.toString())
                 .redirectErrorStream(true)
-                .redirectOutput(home.resolve("rehearsal.log").toFile())
-                .start()
-                .onExit()
-                .join();
+                .redirectOutput(log.toFile())
+                .start();
+        if (archiving.onExit().join().exitValue() != 0) {
+            throw new IllegalStateException(Files.readString(log));
+        }
     }
 
     /** A new folder under {@code target}, where logs can be read after a failure. */

@@ -19,11 +19,14 @@ public final class CassandraCommand {
             "-XX:TieredStopAtLevel=1",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+PerfDisableSharedMem",
+            "-Xlog:cds*=off",
             "--enable-native-access=ALL-UNNAMED",
             "--add-opens=java.base/java.io=ALL-UNNAMED",
             "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
             "--add-opens=java.base/jdk.internal.ref=ALL-UNNAMED",
             "-Dcassandra-foreground=yes",
+            // By default a thread wakes 500 times a second to read the clock.
+            "-Dcassandra.approximate_time_precision_ms=25",
             "-Dcassandra.shutdown_announce_in_ms=0");
 
     private CassandraCommand() {}
@@ -46,6 +49,10 @@ public final class CassandraCommand {
         if (Runtime.version().feature() >= 23) {
             command.add("--sun-misc-unsafe-memory-access=allow");
         }
+        if (hugePagesAreOnRequest()) {
+            command.add("-XX:+UseTransparentHugePages");
+        }
+        CassandraLibraries.classArchive().ifPresent(archive -> command.add("-XX:SharedArchiveFile=" + archive));
         command.add("-Dcassandra.config=" + writeConfiguration(node, guard).toUri());
         command.add("-Dcassandra.storagedir=" + node.dataDir());
         command.add("-Dmuster.journal.lock=" + node.lockFile());
@@ -55,6 +62,15 @@ public final class CassandraCommand {
         command.addAll(operatorsOptions());
         command.addAll(List.of("-cp", CassandraLibraries.classPath(), "muster.cassandra.JournalMain"));
         return List.copyOf(command);
+    }
+
+    private static boolean hugePagesAreOnRequest() {
+        try {
+            return Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[madvise]");
+        } catch (IOException notLinux) {
+            return false;
+        }
     }
 
     private static List<String> operatorsOptions() {

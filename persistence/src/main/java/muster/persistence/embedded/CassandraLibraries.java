@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +31,11 @@ final class CassandraLibraries {
         } catch (IOException e) {
             throw new JournalStartException("cannot read %s: %s".formatted(folder, Preflight.reason(e)), e);
         }
+    }
+
+    /** The archive of Cassandra's classes, if one was made for this installation. */
+    static Optional<Path> classArchive() {
+        return Optional.of(folder().resolve("classes.jsa")).filter(Files::isRegularFile);
     }
 
     private static Path folder() {

@@ -51,10 +51,11 @@ public final class EmbeddedCassandra implements AutoCloseable {
     }
 
     /** Starts the node without waiting, so that other work, or the rest of a ring, can start meanwhile. */
-    public static EmbeddedCassandra launch(JournalNode node) {
+    public static EmbeddedCassandra launch(JournalNode node, String... jvmOptions) {
+        List<String> options = new ArrayList<>(List.of(jvmOptions));
+        options.add("-Dmuster.journal.tied-to-parent=true");
         List<String> command = new ArrayList<>(DEAF_TO_THE_TERMINAL);
-        command.addAll(
-                CassandraCommand.prepare(node, JournalGuard.NONE, List.of("-Dmuster.journal.tied-to-parent=true")));
+        command.addAll(CassandraCommand.prepare(node, JournalGuard.NONE, options));
         try {
             return new EmbeddedCassandra(
                     node,

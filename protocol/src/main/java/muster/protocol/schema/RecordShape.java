@@ -2,8 +2,8 @@ package muster.protocol.schema;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
@@ -72,20 +72,15 @@ public final class RecordShape implements Shape {
     /** One component of a record. */
     public static final class Component {
         private final RecordComponent declared;
-        private final Field field;
+        private final Method accessor;
         private final Shape shape;
         private final boolean nullable;
         private final @Nullable Object absent;
 
         private Component(RecordComponent declared) {
             this.declared = declared;
-            // Calling the accessor by reflection is slower, and makes the JVM generate a class for each.
-            try {
-                field = declared.getDeclaringRecord().getDeclaredField(declared.getName());
-            } catch (NoSuchFieldException e) {
-                throw new IllegalStateException("every component has a field", e);
-            }
-            field.setAccessible(true);
+            accessor = declared.getAccessor();
+            accessor.setAccessible(true);
             shape = Shape.of(declared.getGenericType());
             nullable = declared.getAnnotatedType().isAnnotationPresent(Nullable.class);
             absent = nullable ? null : shape.empty();
@@ -114,7 +109,7 @@ public final class RecordShape implements Shape {
 
         public @Nullable Object of(Object record) {
             try {
-                return field.get(record);
+                return accessor.invoke(record);
             } catch (ReflectiveOperationException e) {
                 throw unwrapped(e);
             }

@@ -111,8 +111,9 @@ final class JobIntake {
         JobSource source = sourceIn(body);
         int mostBytes = settings.get().maxSourceBytes();
         boolean tooLarge = source != null && sizeOf(source) > mostBytes;
-        String dropped = "the job's source is larger than %d bytes, and was not stored".formatted(mostBytes);
-        String warnings = (warningsOf(review, writes.view()) + (tooLarge ? "\n\n" + dropped : "")).strip();
+        String dropped =
+                tooLarge ? "\n\nthe job's source is larger than %d bytes, and was not stored".formatted(mostBytes) : "";
+        String warnings = (warningsOf(review, writes.view()) + dropped).strip();
         JobCommand.Register command = new JobCommand.Register(
                 spec,
                 tooLarge ? null : source,

@@ -95,15 +95,19 @@ public final class JobQueries {
 
         @Override
         public Answer answer(ClusterState state) {
-            Stream<JobVersion> jobs = state.jobsStartingWith(keyPrefix())
-                    .filter(job -> visible.shows(job.id()) && job.id().id().startsWith(listing.prefix()))
+            Stream<JobVersion> jobs = listing.onwardIn(state.jobs().entities(), keyPrefix())
+                    .filter(job -> job.current() != null
+                            && visible.shows(job.id())
+                            && job.id().id().startsWith(listing.prefix()))
                     .map(job -> requireNonNull(job.current()))
                     .filter(job -> pool.isEmpty() || pool.equals(job.spec().nodePool()));
-            return listing.page(
+            return listing.pageInOrder(
                     jobs,
                     new Listing.Layout<JobVersion>(
                             job -> Listing.Position.of(job.ref().job().key()),
-                            job -> StoredJobJson.stub(state, job, withMeta),
+                            job -> withMeta
+                                    ? StoredJobJson.stub(state, job, true)
+                                    : StoredJobJson.encodedStub(state, job),
                             job -> StoredJobJson.stub(state, job, false).setAll(StoredJobJson.current(state, job))));
         }
     }

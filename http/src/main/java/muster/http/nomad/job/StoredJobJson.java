@@ -31,6 +31,16 @@ public final class StoredJobJson {
             .weigher((JobVersion version, SerializedString json) -> json.charLength())
             .build();
 
+    /** A long list is asked for again and again, with few of its entries changed. */
+    private static final Cache<JobVersion, Stub> STUBS = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .weakKeys()
+            .maximumWeight(EMBEDDED_CACHE_CHARS)
+            .weigher((JobVersion version, Stub stub) -> stub.json().charLength())
+            .build();
+
+    private record Stub(long jobIndex, long summaryIndex, SerializedString json) {}
+
     private StoredJobJson() {}
 
     /** The job as it is now, given its current version. */
@@ -84,6 +94,19 @@ public final class StoredJobJson {
                 .put("Name", tag.name())
                 .put("Description", tag.description())
                 .put("TaggedTime", Json.nanos(tag.taggedAt()));
+    }
+
+    /** {@link #stub} without metadata, encoded once for as long as it holds. */
+    static JsonNode encodedStub(ClusterState state, JobVersion version) {
+        JobId id = version.ref().job();
+        long jobIndex = state.stamp(Table.JOB.row(id)).modifyIndex();
+        long summaryIndex = state.stamp(Table.JOB_SUMMARY.row(id)).modifyIndex();
+        Stub known = STUBS.getIfPresent(version);
+        if (known == null || known.jobIndex() != jobIndex || known.summaryIndex() != summaryIndex) {
+            known = new Stub(jobIndex, summaryIndex, Json.preEncoded(stub(state, version, false)));
+            STUBS.put(version, known);
+        }
+        return Json.spliced(known.json());
     }
 
     /** An entry of the list of jobs. */

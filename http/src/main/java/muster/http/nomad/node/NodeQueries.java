@@ -9,7 +9,6 @@ import muster.http.query.Listing;
 import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.node.Node;
-import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.settings.NodePool;
@@ -39,10 +38,10 @@ public final class NodeQueries {
 
         @Override
         public Answer answer(ClusterState state) {
-            Stream<Node> nodes = Ranges.startingWith(state.nodes().entities(), listing.prefix()).values().stream()
+            Stream<Node> nodes = listing.onwardIn(state.nodes().entities(), listing.prefix())
                     .filter(node ->
                             pool.equals(NodePool.ALL) || pool.equals(node.info().nodePool()));
-            return listing.page(
+            return listing.pageInOrder(
                     nodes,
                     new Listing.Layout<Node>(
                             node -> Listing.Position.of(node.id()),

@@ -47,10 +47,10 @@ public final class JobSize {
         double own = 0;
         double passedOn = inherited;
         for (FieldType field : type.written()) {
-            if (HANDED_DOWN.contains(field.hcl()) && field.holdsBlocks()) {
-                passedOn += block.children(field).stream()
-                        .mapToDouble(child -> bytes(child, 0))
-                        .sum();
+            if (field.holdsBlocks() && HANDED_DOWN.contains(field.hcl())) {
+                for (Draft<?> child : block.children(field)) {
+                    passedOn += bytes(child, 0);
+                }
             } else if (!field.holdsBlocks()) {
                 own += valueBytes(block.value(field));
                 passedOn += field.hcl().equals("name") || field.hcl().equals("id") ? valueBytes(block.value(field)) : 0;
@@ -65,7 +65,7 @@ public final class JobSize {
             passedOn = own + inherited * (1 + placeholders);
         }
         double total = own + (HEIRS.contains(type.recordClass()) ? HEIR_BYTES + passedOn : BLOCK_BYTES);
-        for (FieldType field : type.written()) {
+        for (FieldType field : type.nesting()) {
             for (Draft<?> child : block.children(field)) {
                 total += bytes(child, passedOn);
             }
@@ -74,6 +74,9 @@ public final class JobSize {
     }
 
     private static long valueBytes(@Nullable Object value) {
+        if (value == null) {
+            return VALUE_BYTES;
+        }
         if (value instanceof ConfigValue.Items items) {
             return valueBytes(items.values());
         }

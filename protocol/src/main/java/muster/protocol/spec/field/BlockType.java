@@ -19,19 +19,23 @@ public final class BlockType {
     private final RecordShape shape;
     private final List<FieldType> stored;
     private final List<FieldType> written;
+    private final List<FieldType> nesting;
+    private final @Nullable FieldType label;
+    private final Map<String, FieldType> byName = new LinkedHashMap<>();
     private final Map<String, FieldType> byHcl = new TreeMap<>();
     private final Map<String, FieldType> byJson = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private BlockType(Class<?> type) {
         shape = RecordShape.of(type);
         stored = shape.components().stream().map(FieldType::new).toList();
-        Map<String, FieldType> all = new LinkedHashMap<>();
-        stored.forEach(field -> all.put(field.name(), field));
+        stored.forEach(field -> byName.put(field.name(), field));
         Also also = type.getAnnotation(Also.class);
         if (also != null) {
-            RecordShape.of(also.value()).components().forEach(extra -> all.put(extra.name(), new FieldType(extra)));
+            RecordShape.of(also.value()).components().forEach(extra -> byName.put(extra.name(), new FieldType(extra)));
         }
-        written = List.copyOf(all.values());
+        written = List.copyOf(byName.values());
+        nesting = written.stream().filter(FieldType::holdsBlocks).toList();
+        label = stored.stream().filter(FieldType::isLabel).findFirst().orElse(null);
         // Where two fields share a name in job files, the later receives what is written.
         written.stream().filter(FieldType::inHcl).forEach(field -> byHcl.put(field.hcl(), field));
         written.stream().filter(FieldType::inJson).forEach(field -> byJson.put(field.json(), field));
@@ -55,6 +59,11 @@ public final class BlockType {
         return written;
     }
 
+    /** The written fields that hold blocks. */
+    public List<FieldType> nesting() {
+        return nesting;
+    }
+
     public @Nullable FieldType hcl(String name) {
         return byHcl.get(name);
     }
@@ -65,7 +74,7 @@ public final class BlockType {
     }
 
     public @Nullable FieldType label() {
-        return stored.stream().filter(FieldType::isLabel).findFirst().orElse(null);
+        return label;
     }
 
     public static @Nullable String labelOf(Record block) {
@@ -76,10 +85,11 @@ public final class BlockType {
     /** The written field that an accessor reads. */
     public FieldType field(Copyable.Accessor<?, ?> accessor) {
         String name = AccessorNames.of(accessor);
-        return written.stream()
-                .filter(field -> field.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(name + " is no field of " + recordClass()));
+        FieldType field = byName.get(name);
+        if (field == null) {
+            throw new IllegalArgumentException(name + " is no field of " + recordClass());
+        }
+        return field;
     }
 
     RecordShape shape() {

@@ -63,13 +63,17 @@ public final class Draft<R> {
 
     /** The blocks that a field holds, in whichever form. */
     public List<Draft<?>> children(FieldType field) {
-        List<Draft<?>> children = new ArrayList<>();
-        Object value = value(field);
-        if (value != null && field.holdsBlocks()) {
-            Collection<?> held = value instanceof Map<?, ?> map
-                    ? map.values()
-                    : value instanceof List<?> list ? list : List.of(value);
-            held.forEach(child -> children.add((Draft<?>) child));
+        Object value = field.holdsBlocks() ? value(field) : null;
+        if (value == null) {
+            return List.of();
+        }
+        if (value instanceof Draft<?> only) {
+            return List.of(only);
+        }
+        Collection<?> held = value instanceof Map<?, ?> map ? map.values() : (List<?>) value;
+        List<Draft<?>> children = new ArrayList<>(held.size());
+        for (Object child : held) {
+            children.add((Draft<?>) child);
         }
         return children;
     }
@@ -139,14 +143,18 @@ public final class Draft<R> {
         if (kind.equals(type.recordClass())) {
             visitor.accept(as(kind));
         }
-        type.written().forEach(field -> children(field).forEach(child -> child.forEach(kind, visitor)));
+        for (FieldType field : type.nesting()) {
+            if (values.containsKey(field.name())) {
+                children(field).forEach(child -> child.forEach(kind, visitor));
+            }
+        }
     }
 
     public Draft<R> copy() {
         Draft<R> copy = new Draft<>(type, new HashMap<>(values));
-        for (FieldType field : type.written()) {
+        for (FieldType field : type.nesting()) {
             Object value = value(field);
-            if (value != null && field.holdsBlocks()) {
+            if (value != null) {
                 copy.put(field, eachBlock(value, block -> ((Draft<?>) block).copy()));
             }
         }
@@ -172,7 +180,9 @@ public final class Draft<R> {
             if (!field.staysUnset()) {
                 put(field, settled(field));
             }
-            children(field).forEach(Draft::applyDeclaredDefaults);
+            if (field.holdsBlocks()) {
+                children(field).forEach(Draft::applyDeclaredDefaults);
+            }
         }
     }
 
@@ -205,7 +215,8 @@ public final class Draft<R> {
 
     /** Go clients send an empty string or list for many a field that was left out. */
     private static boolean isBlank(@Nullable Object value) {
-        return value == null || value.equals("") || value.equals(List.of());
+        return value == null
+                || (value instanceof String text ? text.isEmpty() : value instanceof List<?> list && list.isEmpty());
     }
 
     private void putNamed(String name, @Nullable Object value) {
@@ -223,7 +234,12 @@ public final class Draft<R> {
 
     private static Object eachBlock(Object held, UnaryOperator<Object> convert) {
         if (held instanceof List<?> list) {
-            return list.stream().map(convert).toList();
+            if (list.isEmpty()) {
+                return List.of();
+            }
+            List<Object> converted = new ArrayList<>(list);
+            converted.replaceAll(convert);
+            return List.copyOf(converted);
         }
         if (held instanceof Map<?, ?> map) {
             Map<String, Object> converted = new HashMap<>();

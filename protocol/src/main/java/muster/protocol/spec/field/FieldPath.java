@@ -1,15 +1,25 @@
 package muster.protocol.spec.field;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.PVector;
-import org.pcollections.TreePVector;
 
 /** Where a field is within a job, in a job file's words: {@code group["web"].task["app"].template[0].splay}. */
-public record FieldPath(PVector<String> steps) {
-    public static final FieldPath JOB = new FieldPath(TreePVector.empty());
+public record FieldPath(@Nullable FieldPath parent, String step) {
+    public static final FieldPath JOB = new FieldPath(null, "");
 
     public FieldPath field(String name) {
-        return new FieldPath(steps.plus(name));
+        return new FieldPath(this, name);
+    }
+
+    public List<String> steps() {
+        List<String> steps = new ArrayList<>();
+        for (FieldPath at = this; at.parent != null; at = at.parent) {
+            steps.add(at.step);
+        }
+        Collections.reverse(steps);
+        return steps;
     }
 
     public FieldPath field(FieldType field) {
@@ -31,8 +41,8 @@ public record FieldPath(PVector<String> steps) {
     @Override
     public String toString() {
         StringBuilder text = new StringBuilder();
-        steps.forEach(step ->
-                text.append(text.isEmpty() || step.startsWith("[") ? "" : ".").append(step));
-        return steps.isEmpty() ? "job" : text.toString();
+        steps().forEach(each ->
+                text.append(text.isEmpty() || each.startsWith("[") ? "" : ".").append(each));
+        return parent == null ? "job" : text.toString();
     }
 }

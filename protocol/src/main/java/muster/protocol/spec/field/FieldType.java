@@ -36,6 +36,11 @@ public final class FieldType {
     private final String json;
     private final Form form;
     private final @Nullable Object fallback;
+    // Read once, since every call of an annotation goes through a proxy.
+    private final boolean label;
+    private final boolean staysUnset;
+    private final boolean emptyBlockByDefault;
+    private final List<String> keywords;
 
     FieldType(RecordShape.Component component) {
         this.component = component;
@@ -46,6 +51,14 @@ public final class FieldType {
         form = formOf(component.shape());
         String or = said(Field::or, "");
         fallback = or.isEmpty() || form == Form.BLOCK ? null : literal(component.shape(), or);
+        label = declared != null && declared.label();
+        staysUnset = declared != null && declared.unset();
+        emptyBlockByDefault = or.equals(Field.EMPTY_BLOCK);
+        keywords = component.shape() instanceof Shape.EnumOf words
+                ? words.constants().stream()
+                        .map(word -> ((Keyword) word).text())
+                        .toList()
+                : List.of();
     }
 
     public String name() {
@@ -87,7 +100,7 @@ public final class FieldType {
     }
 
     public boolean isLabel() {
-        return declared != null && declared.label();
+        return label;
     }
 
     public boolean hasDefault() {
@@ -109,11 +122,7 @@ public final class FieldType {
 
     /** The words that this field may hold; empty if it is no keyword. */
     public List<String> keywords() {
-        return shape() instanceof Shape.EnumOf words
-                ? words.constants().stream()
-                        .map(word -> ((Keyword) word).text())
-                        .toList()
-                : List.of();
+        return keywords;
     }
 
     /** This field of a record. */
@@ -123,13 +132,13 @@ public final class FieldType {
 
     /** Whether its default waits until the job is stored. */
     boolean staysUnset() {
-        return declared != null && declared.unset();
+        return staysUnset;
     }
 
     /** The declared default, if there is one. */
     @Nullable
     Object fallback() {
-        return said(Field::or, "").equals(Field.EMPTY_BLOCK) ? Draft.empty(block()) : fallback;
+        return emptyBlockByDefault ? Draft.empty(block()) : fallback;
     }
 
     /** What the field holds when it has neither a value nor a default. */
