@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -160,6 +161,33 @@ class ArtifactsTest extends NodeFixture {
         assertThat(story(reaches(id, COMPLETE), "main")).doesNotContain("Started");
     }
 
+    /** Git's smart protocol, for the user "ann" with the password "secret". */
+    private void serveGit(HttpExchange exchange, Path repository) throws IOException {
+        try (exchange) {
+            if (!"Basic YW5uOnNlY3JldA==".equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+                exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"git\"");
+                exchange.sendResponseHeaders(401, -1);
+                return;
+            }
+            boolean opening = exchange.getRequestMethod().equals("GET");
+            Process git = new ProcessBuilder(
+                            "git",
+                            "upload-pack",
+                            "--stateless-rpc",
+                            opening ? "--advertise-refs" : "--",
+                            repository.toString())
+                    .start();
+            try (OutputStream input = git.getOutputStream()) {
+                exchange.getRequestBody().transferTo(input);
+            }
+            exchange.getResponseHeaders()
+                    .set("Content-Type", "application/x-git-upload-pack-" + (opening ? "advertisement" : "result"));
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write((opening ? "001e# service=git-upload-pack\n0000" : "").getBytes(UTF_8));
+            git.getInputStream().transferTo(exchange.getResponseBody());
+        }
+    }
+
     @Test
     void gitGivesOneFolderOfARef() throws IOException, InterruptedException {
         Path repository = Files.createDirectory(home.resolve("repository"));
@@ -172,17 +200,22 @@ class ArtifactsTest extends NodeFixture {
                         .waitFor())
                 .isZero();
         String source = "git::file://" + repository;
+        web.createContext("/site.git", exchange -> serveGit(exchange, repository));
+        String remote = "git::" + url("site.git").replace("//", "//ann:secret@");
 
         String id = run(
                 batch(with(
                         "cat local/page local/all/site/page",
                         artifact(source + "//site?ref=v1"),
-                        artifact(source + "?depth=1").with(Artifact::destination, "local/all"))),
+                        artifact(remote + "?depth=1").with(Artifact::destination, "local/all"))),
                 COMPLETE);
 
         assertThat(output(id)).isEqualTo("v1\nv2\n");
         assertThat(complaint(place(batch(with("true", artifact(source + "?ref=v3"))))))
                 .contains("git checkout failed");
+        assertThat(complaint(place(batch(with("true", artifact(remote.replace("secret", "mistyped")))))))
+                .contains("Authentication failed")
+                .doesNotContain("mistyped");
     }
 
     @Test

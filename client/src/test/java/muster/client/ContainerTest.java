@@ -45,11 +45,13 @@ class ContainerTest extends EngineFixture {
         String script = """
                 echo $FROM_IMAGE $NOMAD_TASK_DIR $(pwd) $(hostname) $(id -u) $(id -G) $(ulimit -n); grep CapBnd /proc/self/status
                 grep -c 10.1.1.1 /etc/hosts /etc/resolv.conf; echo kept >/local/file; echo kept >/secrets/file
+                cat /sys/class/net/eth0/address >/local/mac
                 touch /scratch/file; touch /sealed/file 2>/dev/null || echo sealed; printf oops >&2; exit 137""";
         TaskSpec task = container(script, """
                 'work_dir': '/bin', 'hostname': 'box', 'cap_drop': ['all'], 'cap_add': ['CHOWN'], 'group_add': ['77'],
                 'ulimit': {'nofile': '500:600', 'nproc': 500}, 'volumes': ['local:/sealed:ro'], 'extra_hosts': ['db:10.1.1.1'],
-                'dns_servers': ['10.1.1.1'], 'mount': [{'type': 'tmpfs', 'target': '/scratch'}], 'cpu_hard_limit': true""");
+                'dns_servers': ['10.1.1.1'], 'mount': [{'type': 'tmpfs', 'target': '/scratch'}], 'cpu_hard_limit': true,
+                'mac_address': '02:42:ac:11:00:09'""");
         String id = place(batch(task.with(TaskSpec::user, "1234:55")));
         String greedy =
                 place(batch(limited(container("x=0123456789abcdef; for i in $(seq 22); do x=$x$x; done", ""), 32)));
@@ -60,9 +62,12 @@ class ContainerTest extends EngineFixture {
                         "yes /local /bin box 1234 55 77 500\nCapBnd:\t0000000000000001\n/etc/hosts:1\n/etc/resolv.conf:1\nsealed\n");
         assertThat(Files.readString(file(id, "alloc/logs/main.stderr.0"))).isEqualTo("oops");
         assertThat(file(id, "main/local/file")).hasContent("kept");
+        assertThat(file(id, "main/local/mac")).hasContent("02:42:ac:11:00:09");
         assertThat(messages(id)).contains("Exit Code: 137\n");
         assertThat(exitCodes(reaches(greedy, FAILED))).containsExactly("137");
         assertThat(host.podman("ps", "--all")).doesNotContain(id, greedy);
+        assertThat(cluster.view().node(nodeId).info().attributes())
+                .containsEntry("driver.docker.bridge_ip", "10.88.0.1");
     }
 
     @Test

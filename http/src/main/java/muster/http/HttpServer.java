@@ -36,6 +36,7 @@ import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Writes;
 import muster.http.nomad.allocation.AllocationRoutes;
+import muster.http.nomad.cluster.AbsentRoutes;
 import muster.http.nomad.cluster.AgentRoutes;
 import muster.http.nomad.cluster.DiagnosticRoutes;
 import muster.http.nomad.cluster.KeyringRoutes;
@@ -205,6 +206,7 @@ public final class HttpServer implements AutoCloseable {
                         AgentRoutes.of(control, federation, callers.isEnforced(), diagnostics),
                         new DiagnosticRoutes(control, diagnostics, switchboard).routes(),
                         new PeerRoutes(control, federation).routes(),
+                        AbsentRoutes.all(),
                         new SnapshotRoutes(control, reads).routes(),
                         new KeyringRoutes(control, reads, writes).routes(),
                         AclRoutes.of(reads, writes, settings.acl()),

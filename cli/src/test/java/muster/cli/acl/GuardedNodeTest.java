@@ -2,6 +2,8 @@ package muster.cli.acl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,6 +33,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import muster.cli.FakeAgent;
 import muster.cli.api.Json;
@@ -38,11 +41,17 @@ import muster.cli.config.AgentConfig;
 import muster.cli.config.ClientConfig;
 import muster.cli.config.ConfigReader;
 import muster.cli.config.Configuration;
+import muster.cli.config.LogLevel;
+import muster.cli.diagnosis.ProcessDiagnostics;
+import muster.cli.process.LogLines;
+import muster.cli.process.Logging;
 import muster.client.ClientAgent;
 import muster.hcl.source.Source;
 import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.http.acl.AclSettings;
+import muster.protocol.acl.SigningKey;
+import muster.protocol.agent.Diagnostics;
 import muster.protocol.allocation.AllocationCommand;
 import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.allocation.ClientStatus;
@@ -75,11 +84,19 @@ class GuardedNodeTest {
 
     @BeforeEach
     void start() throws Exception {
-        server = HttpServer.start(HttpSettings.at(ANY_PORT, ANY_PORT).withAcl(AclSettings.ON), cluster);
+        server = HttpServer.start(
+                HttpSettings.at(ANY_PORT, ANY_PORT).withAcl(AclSettings.ON),
+                cluster,
+                call -> new CompletableFuture<>(),
+                diagnostics());
         shell.withVariable("NOMAD_ADDR", "127.0.0.1:" + server.httpAddress().getPort())
                 .withVariable("NOMAD_TOKEN", ROOT);
         muster(ROOT, "acl bootstrap -");
         startClient();
+    }
+
+    private static Diagnostics diagnostics() {
+        return new ProcessDiagnostics(() -> new Diagnostics.Facts("WARN", ".", false, null), () -> true);
     }
 
     private void startClient() throws Exception {
@@ -103,7 +120,7 @@ class GuardedNodeTest {
                 """.formatted(home, port, server.rpcAddress().getPort()));
         AgentConfig config = AgentConfig.of(
                 ConfigReader.read(Configuration.EMPTY, List.of(text)).configuration(), List.of());
-        client = ClientAgent.start(ClientConfig.settings(config, home));
+        client = ClientAgent.start(ClientConfig.settings(config, home), diagnostics());
         client.registered().get(60, TimeUnit.SECONDS);
         eventually(() -> client.forDiscovery().aclEnabled().getAsBoolean());
     }
@@ -351,6 +368,60 @@ class GuardedNodeTest {
                 client.nodeId(), List.of(new AllocationEvent.AllocationStopped(id, "done", null))));
         eventually(() ->
                 get(server.httpAddress(), identity, "/v1/var/nomad/jobs/web").statusCode() == 403);
+    }
+
+    @Test
+    void noSecretReachesTheLogTheAuditOutputOrADebugBundle() throws Exception {
+        Path folder = home.resolve("debug");
+        String password = "hunter2-of-a-variable";
+        List<String> secrets = new ArrayList<>(List.of(ROOT, password));
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        Runnable untap = Logging.tap(log, LogLevel.TRACE);
+        try {
+            muster("", "var put nomad/jobs/web password=" + password);
+            String id = run("true", """
+                    identity { file = true }
+                    template {
+                      data = "PASSWORD={{ with nomadVar \\"nomad/jobs/web\\" }}{{ .password }}{{ end }}"
+                      destination = "secrets/env"
+                      env = true
+                    }""");
+            String reader = secret("'read-job'");
+            String identity = Files.readString(file(id, "main/secrets/nomad_token"));
+            secrets.addAll(List.of(reader, identity));
+            for (InetSocketAddress agent : bothAgents()) {
+                assertThat(get(agent, identity, "/v1/var/nomad/jobs/web").body())
+                        .contains(password);
+                assertThat(get(agent, reader, "/v1/client/stats").statusCode()).isEqualTo(403);
+                assertThat(get(agent, reader, "/v1/acl/token/self").body()).contains(reader);
+            }
+            assertThat(muster("", "alloc exec -i=false " + id + " env")).contains(password);
+            FakeAgent.Ran debug =
+                    shell.run("operator", "debug", "-duration=1s", "-log-level=trace", "-output=" + folder);
+            assertThat(debug.err()).doesNotContain("server/", "client/");
+            assertThat(debug.out()).contains("2 agents");
+        } finally {
+            untap.run();
+        }
+        for (SigningKey key : cluster.view().access().signingKeys().values()) {
+            secrets.add(key.privateKey().toBase64());
+        }
+        LogLines lines = new LogLines(false, false);
+
+        assertThat(secrets).hasSize(5);
+        assertThat(List.copyOf(log.list).stream().map(lines::doLayout).collect(Collectors.joining()))
+                .contains("/v1/acl/token/self")
+                .doesNotContain(secrets);
+        assertThat(get(server.httpAddress(), ROOT, "/v1/audit/events").body())
+                .contains("nomad/jobs/web", "ExecSessionStarted", "[redacted]")
+                .doesNotContain(secrets);
+        try (Stream<Path> bundle = Files.walk(folder)) {
+            for (Path file : bundle.filter(Files::isRegularFile).toList()) {
+                assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
+                        .as(file.toString())
+                        .doesNotContain(secrets);
+            }
+        }
     }
 
     private boolean answers(String id, String identity) {

@@ -22,6 +22,7 @@ import muster.protocol.deployment.DeploymentCommand;
 import muster.protocol.deployment.GroupRollout;
 import muster.protocol.evaluation.Trigger;
 import muster.protocol.job.VersionRef;
+import muster.protocol.node.NodeInfo;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
@@ -108,6 +109,21 @@ class FleetRoutesTest {
         assertThat(api.put("/v1/node/" + node + "/evaluate", "").json().get("EvalIDs"))
                 .hasSize(1);
         assertThat(api.get("/v1/evaluations/count").json().get("Count").asInt()).isEqualTo(3);
+    }
+
+    @Test
+    void aNodeIsListedWithItsAgentsVersion() {
+        NodeInfo info = SampleNodes.node("worker");
+        cluster.register(info.with(NodeInfo::attributes, TreePMap.singleton("muster.version", "1.2.3")));
+
+        assertThat(api.get("/v1/nodes").each("Version")).containsExactly("1.2.3");
+    }
+
+    @Test
+    void whatNomadsOperatorCommandsAskInVainIsNamed() {
+        api.get("/v1/agent/keyring/list").isRefused(501, "gossip keys");
+        api.get("/v1/agent/monitor/export?on_disk=true").isRefused(501, "standard error");
+        api.get("/v1/client/identity?node_id=" + node).isRefused(501, "node identities");
     }
 
     @Test

@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.http.RunningApi;
@@ -21,6 +26,7 @@ import muster.protocol.acl.AccessCommand;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.MemoryCluster;
 import muster.protocol.control.ServerInfo;
+import muster.protocol.settings.SettingsCommand;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.AfterEach;
@@ -83,6 +89,14 @@ class FederationTest {
                     .join();
         }
 
+        List<Integer> floodWithWrites(String region) {
+            List<CompletableFuture<RunningApi.Response>> writes = IntStream.range(0, 40)
+                    .mapToObj(n -> RunningApi.begin(
+                            server.httpAddress(), "PUT", "/v1/var/v" + n + "?region=" + region, SECRET))
+                    .toList();
+            return writes.stream().map(write -> write.join().status()).toList();
+        }
+
         JsonNode token(boolean global) {
             return send(
                             "PUT",
@@ -138,6 +152,27 @@ class FederationTest {
             } catch (IOException taken) {
                 Thread.onSpinWait();
             }
+        }
+    }
+
+    /** Those that a full collection leaves in this JVM. */
+    private static long instancesOf(Class<?> type) {
+        try {
+            Object histogram = ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            "gcClassHistogram",
+                            new Object[] {new String[0]},
+                            new String[] {String[].class.getName()});
+            return histogram
+                    .toString()
+                    .lines()
+                    .map(line -> line.strip().split(" +", -1))
+                    .filter(columns -> columns.length > 3 && columns[3].equals(type.getName()))
+                    .mapToLong(columns -> Long.parseLong(columns[1]))
+                    .sum();
+        } catch (JMException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -203,25 +238,31 @@ class FederationTest {
     }
 
     @Test
-    void aRegionThatHangsIsLetGoOfAndIsBackWithoutAJoin() throws IOException {
+    void aRegionThatHangsCostsNoMemoryAndIsBackWithoutAJoin() throws IOException {
         Region west = new Region("west");
         Region east = new Region("east");
-        west.join(east.serf());
         east.server.close();
+        long before = instancesOf(Line.class);
         try (ServerSocket frozen = new ServerSocket(east.rpcPort, 50, InetAddress.getLoopbackAddress())) {
-            assertThat(west.get("/v1/jobs?region=east").status())
-                    .as(frozen.toString())
-                    .isIn(502, 503);
+            west.must(new SettingsCommand.NoteRegion("east", List.of(east.self)));
+            long index = west.view().index();
+            assertThat(west.floodWithWrites("east")).as(frozen.toString()).isSubsetOf(502, 503);
             west.awaitRegions("west");
             west.get("/v1/jobs?region=east").isRefused(503, "no path to region \"east\"");
             assertThat(west.get("/v1/agent/members").json().findValuesAsText("Status"))
                     .containsExactly("alive", "failed");
-            eventually(() -> west.gauge("nomad.federation.in_flight") == 0);
+            assertThat(west.floodWithWrites("east")).containsOnly(503);
+            eventually(() -> west.gauge("nomad.federation.in_flight") == 0 && west.gauge("nomad.http.parked") == 0);
+            // Greetings go on, one at a time.
+            eventually(() -> instancesOf(Line.class) <= before + 2);
+            assertThat(west.view().index()).isEqualTo(index);
         }
 
         east.start();
         west.awaitRegions("east", "west");
-        assertThat(west.get("/v1/jobs?region=east").status()).isEqualTo(200);
+        assertThat(west.get("/v1/vars?region=east").json())
+                .as("writes that were kept for later")
+                .isEmpty();
     }
 
     @Test

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.client.driver.Launch;
 import muster.client.driver.TaskAddress;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A container's place on the network: in its allocation's own, or in one of the engine's with published ports. */
 record ContainerNetwork(Launch launch, ConfigBlock config) {
     private static final int HIGHEST_PORT = 65_535;
+    private static final Pattern SUBNET = Pattern.compile("([0-9.]+\\.)([0-9]{1,3})/[0-9]+");
 
     /** By label, the ports inside the container that the older {@code port_map} names. */
     static SortedMap<String, Integer> portMap(ConfigBlock config) {
@@ -33,6 +36,14 @@ record ContainerNetwork(Launch launch, ConfigBlock config) {
             ports.put(label, Integer.parseInt(number));
         });
         return ports;
+    }
+
+    /** Empty if it has none. Until its first restart, Docker names only the subnet, whose first address it has taken. */
+    static String gatewayOf(JsonNode network) {
+        JsonNode range = network.at("/IPAM/Config/0");
+        Matcher subnet = SUBNET.matcher(range.path("Subnet").asText());
+        String named = range.path("Gateway").asText();
+        return named.isEmpty() && subnet.matches() ? subnet.group(1) + (Integer.parseInt(subnet.group(2)) + 1) : named;
     }
 
     private boolean joinsAllocation() {
@@ -67,7 +78,7 @@ record ContainerNetwork(Launch launch, ConfigBlock config) {
         dns.options().forEach(host.putArray("DnsOptions")::add);
         if (!mode.matches("host|none|container:.*")) {
             published.forEach(port -> publish(port, container, host));
-            describeEndpoint(container, mode);
+            describeEndpoint(container, mode, podman);
         }
         return List.of();
     }
@@ -125,13 +136,19 @@ record ContainerNetwork(Launch launch, ConfigBlock config) {
         }
     }
 
-    private void describeEndpoint(ObjectNode container, String mode) {
-        if (Stream.of("network_aliases", "ipv4_address", "ipv6_address").anyMatch(config::has)) {
+    private void describeEndpoint(ObjectNode container, String mode, boolean podman) {
+        // Podman overlooks the container's own field for it.
+        boolean withMac = podman && config.has("mac_address");
+        if (withMac
+                || Stream.of("network_aliases", "ipv4_address", "ipv6_address").anyMatch(config::has)) {
             ObjectNode endpoint = container
                     .putObject("NetworkingConfig")
                     .putObject("EndpointsConfig")
                     .putObject(mode);
             config.texts("network_aliases").forEach(endpoint.putArray("Aliases")::add);
+            if (withMac) {
+                endpoint.put("MacAddress", config.text("mac_address"));
+            }
             endpoint.putObject("IPAMConfig")
                     .put("IPv4Address", config.text("ipv4_address"))
                     .put("IPv6Address", config.text("ipv6_address"));

@@ -56,6 +56,8 @@ public final class DockerDriver implements Driver, AutoCloseable {
     private final ExecutorService starters = Threads.queueing("docker", STARTS_AT_ONCE);
     private final Set<Container> watched = ConcurrentHashMap.newKeySet();
     private boolean everAnswered;
+    /** Null until the engine has been asked, which it is again after an absence. */
+    private @Nullable String bridgeAddress;
 
     public DockerDriver(DockerSettings settings, Path stateFolder, ExitWatcher exits) {
         this.exits = exits;
@@ -87,7 +89,11 @@ public final class DockerDriver implements Driver, AutoCloseable {
         Engine.Version version;
         try {
             version = engine.check();
+            if (bridgeAddress == null) {
+                bridgeAddress = askBridgeAddress();
+            }
         } catch (IOException e) {
+            bridgeAddress = null;
             return new Finding(new DriverInfo(everAnswered, false, String.valueOf(e.getMessage())), Map.of());
         }
         if (!everAnswered) {
@@ -98,6 +104,9 @@ public final class DockerDriver implements Driver, AutoCloseable {
                 "driver.docker.version", version.release(),
                 "driver.docker.api_version", version.api(),
                 "driver.docker.os_type", "linux"));
+        if (!bridgeAddress.isEmpty()) {
+            attributes.put("driver.docker.bridge_ip", bridgeAddress);
+        }
         if (settings.allowances().privileged()) {
             attributes.put("driver.docker.privileged.enabled", "true");
         }
@@ -105,6 +114,16 @@ public final class DockerDriver implements Driver, AutoCloseable {
             attributes.put("driver.docker.volumes.enabled", "true");
         }
         return Finding.healthy(attributes);
+    }
+
+    /** The node's address as containers on the default bridge see it. Empty for an engine that has no such bridge. */
+    private String askBridgeAddress() throws IOException {
+        try {
+            return ContainerNetwork.gatewayOf(engine.ask(Request.get("networks", "bridge"), Engine.BRIEF));
+        } catch (EngineRefusal e) {
+            LOG.debug("The engine names no default bridge: {}", e.getMessage());
+            return "";
+        }
     }
 
     /** A task's {@code user} is one of its image. */

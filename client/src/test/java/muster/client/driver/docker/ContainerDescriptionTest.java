@@ -137,6 +137,17 @@ class ContainerDescriptionTest {
                 .doesNotContain(folder + "/local:/local");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"IPAM": {"Config": [{"Subnet": "10.88.0.0/16", "Gateway": "10.88.0.9"}]}} | 10.88.0.9
+            {"IPAM": {"Config": [{"Subnet": "172.17.0.0/16"}]}}                        | 172.17.0.1
+            {"IPAM": {"Config": null}}                                                 | ''
+            """)
+    void aBridgesGatewayIsTheOneNamedOrElseItsFirstAddress(String network, String gateway) throws IOException {
+        assertThat(ContainerNetwork.gatewayOf(new ObjectMapper().readTree(network)))
+                .isEqualTo(gateway);
+    }
+
     @Test
     void dockersFiguresLeaveOutTheCache() throws IOException {
         JsonNode stats = new ObjectMapper().readTree("""

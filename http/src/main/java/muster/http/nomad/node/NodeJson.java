@@ -25,7 +25,7 @@ public final class NodeJson {
         NodeInfo info = node.info();
         return common(state, node)
                 .put("Address", info.httpAddress().replaceFirst(":\\d+$", "").replaceAll("[\\[\\]]", ""))
-                .put("Version", info.attributes().getOrDefault("nomad.version", ""));
+                .put("Version", info.attributes().getOrDefault("muster.version", ""));
     }
 
     public static ObjectNode whole(ClusterState state, Node node) {
