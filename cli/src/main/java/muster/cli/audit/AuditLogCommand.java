@@ -12,6 +12,7 @@ import muster.cli.api.Reply;
 import muster.cli.api.Route;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Progress;
+import muster.cli.terminal.Report;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Option;
 final class AuditLogCommand extends ApiCommand {
     private static final int PAGE = 500;
     private static final Duration POLL = Duration.ofMillis(500);
-    private static final String LINE = "%-7s %-25s %-18s %-7s %-42s %s%n";
+    private static final String LINE = "%-7s %-25s %s %-7s %-42s %s%n";
 
     @Option(names = "-entity", paramLabel = "ENTITY", description = "Such as job/NAMESPACE/ID, node/ID or watch/NAME.")
     String entity = "";
@@ -75,6 +76,9 @@ final class AuditLogCommand extends ApiCommand {
     @Option(names = "-json", description = "Print each entry as one line of JSON.")
     boolean json;
 
+    @Option(names = "-verbose", description = "Show whole accessors, as -actor takes them.")
+    boolean verbose;
+
     record Logged(long index, String time, String entity, String type, String actor, long cause, String summary) {}
 
     @Override
@@ -84,12 +88,13 @@ final class AuditLogCommand extends ApiCommand {
         }
         Route filtered = filtered(Instant.now());
         PrintStream out = terminal.out();
+        Report report = new Report(terminal, verbose);
         Progress progress = new Progress(terminal.err()::println);
         Reply page = api.get(filtered.with("from", from));
         if (!json) {
-            out.printf(LINE, "Index", "Time", "Actor", "Cause", "Entity", "Event");
+            out.printf(LINE, "Index", "Time", padded("Actor"), "Cause", "Entity", "Event");
         }
-        while (print(page, out) && (follow || !page.nextToken().isEmpty())) {
+        while (print(page, out, report) && (follow || !page.nextToken().isEmpty())) {
             if (page.nextToken().isEmpty()) {
                 Patience.pause(POLL);
             } else {
@@ -100,6 +105,11 @@ final class AuditLogCommand extends ApiCommand {
             page = Patience.retrying(() -> api.get(next));
         }
         return 0;
+    }
+
+    /** Entries are printed as they come, so a column's width cannot follow from them. */
+    private String padded(String who) {
+        return verbose ? "%-36s".formatted(who) : "%-18s".formatted(who);
     }
 
     private Route filtered(Instant now) {
@@ -117,7 +127,7 @@ final class AuditLogCommand extends ApiCommand {
     }
 
     /** Returns whether anyone still reads our output. */
-    private boolean print(Reply page, PrintStream out) {
+    private boolean print(Reply page, PrintStream out, Report report) {
         for (JsonNode raw : page.json()) {
             Logged entry = Json.read(raw, Logged.class);
             if (json) {
@@ -127,7 +137,7 @@ final class AuditLogCommand extends ApiCommand {
                         LINE,
                         entry.index(),
                         Words.time(entry.time()),
-                        Words.printable(entry.actor()),
+                        padded(Words.printable(report.actor(entry.actor()))),
                         entry.cause() == 0 ? "-" : entry.cause(),
                         Words.printable(entry.entity()),
                         Words.printable(entry.type() + ": " + entry.summary()));

@@ -36,11 +36,17 @@ final class AuditReplayCommand implements Action {
     @Option(names = "-json", description = "Print the whole state, each list as its route gives it.")
     boolean json;
 
+    @Option(names = "-full", description = "Fold every entry that is kept, instead of starting at a checkpoint.")
+    boolean full;
+
     record Replayed(
             long index, String time, List<JobInfo> jobs, List<NodeInfo> nodes, List<AllocationInfo> allocations) {}
 
     @Override
     public int run(Terminal terminal) {
+        if (full && !at.isEmpty()) {
+            throw new CommandFailure("-full replays to the journal's end, so it cannot go with -at");
+        }
         Instant now = Instant.now();
         Instant time = at.isEmpty() || Moments.isIndex(at) ? null : Moments.parse(at, now);
         if (time != null && time.isAfter(now)) {
@@ -48,7 +54,9 @@ final class AuditReplayCommand implements Action {
         }
         OptionalLong last = Moments.isIndex(at) ? OptionalLong.of(Long.parseLong(at.strip())) : OptionalLong.empty();
         return source.read(terminal, (journal, progress) -> {
-            ClusterState state = time == null ? journal.replay(last, progress) : journal.replay(time, progress);
+            ClusterState state = full
+                    ? journal.replayAll(progress)
+                    : time == null ? journal.replay(last, progress) : journal.replay(time, progress);
             if (json) {
                 StateJson.write(state, terminal.out());
             } else {

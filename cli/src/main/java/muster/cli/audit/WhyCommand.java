@@ -82,9 +82,7 @@ public final class WhyCommand extends ApiCommand {
             report.line(Table.of(chain.asList(Step.class))
                     .column("Index", Step::index)
                     .column("Time", step -> Words.time(step.time()))
-                    .column(
-                            "Actor",
-                            step -> step.actor().matches("[0-9a-f-]{36}") ? report.id(step.actor()) : step.actor())
+                    .column("Actor", step -> report.actor(step.actor()))
                     .column("What happened", Step::summary)
                     .table());
         }
@@ -163,8 +161,13 @@ public final class WhyCommand extends ApiCommand {
 
     private Match only(List<Match> matches) {
         if (matches.isEmpty()) {
-            throw new CommandFailure("\"%s\" names no allocation, job or node%s"
-                    .formatted(typed, denied ? " that this token may read (permission denied)" : ""));
+            throw new CommandFailure(
+                    "\"%s\" names no allocation, job or node%s"
+                            .formatted(
+                                    typed,
+                                    denied
+                                            ? " that this token may read (permission denied)"
+                                            : "; for one that was collected, give its whole ID, or 8 characters of an allocation's"));
         }
         if (matches.size() > 1) {
             throw new CommandFailure("\"%s\" matches %d things:\n\n%s"

@@ -46,6 +46,11 @@ public record Report(
         return verbose ? uuid : uuid.substring(0, Math.min(SHORT_ID, uuid.length()));
     }
 
+    /** A token's accessor is shortened like any id, and a component's name is not. */
+    public String actor(String actor) {
+        return actor.matches("[0-9a-f-]{36}") ? id(actor) : actor;
+    }
+
     public String age(long epochNanos) {
         if (verbose || epochNanos <= 0) {
             return Words.time(epochNanos);

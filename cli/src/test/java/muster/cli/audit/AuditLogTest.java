@@ -3,6 +3,7 @@ package muster.cli.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import muster.cli.FakeAgent;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,21 @@ class AuditLogTest {
                 .contains("812", "JobRegistered: version 3");
         assertThat(agent.last(EVENTS).parameter("next_token")).isEqualTo("500");
         assertThat(agent.last(EVENTS).parameter("entity")).isEqualTo("job/default/web");
+    }
+
+    @Test
+    void anAccessorIsShortUnlessAskedForAndNeverShiftsTheColumns() {
+        String accessor = "745b608e-8d0b-4b5d-9a90-b5b7f06e103d";
+        agent.on(EVENTS, "[{'Index': 3, 'Actor': '%s', 'Entity': 'kv'}]".formatted(accessor));
+
+        List<String> brief = agent.run("audit", "log").out().lines().toList();
+        List<String> whole = agent.run("audit", "log", "-verbose").out().lines().toList();
+
+        assertThat(brief.get(1)).contains("745b608e ");
+        assertThat(whole.get(1)).contains(accessor);
+        assertThat(List.of(brief, whole))
+                .allSatisfy(lines -> assertThat(lines.get(1).indexOf("kv"))
+                        .isEqualTo(lines.get(0).indexOf("Entity")));
     }
 
     @Test

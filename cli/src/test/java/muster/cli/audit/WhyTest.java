@@ -4,9 +4,15 @@ import static muster.protocol.entity.Ids.brief;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import muster.cli.Stage;
 import muster.protocol.allocation.Allocation;
+import muster.protocol.allocation.AllocationCommand;
+import muster.protocol.allocation.ClientReport;
 import muster.protocol.allocation.ClientStatus;
+import muster.protocol.allocation.TaskEvent;
+import muster.protocol.allocation.TaskState;
 import muster.protocol.control.MemoryCluster;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeStatus;
@@ -14,6 +20,7 @@ import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.pcollections.TreePMap;
 
 class WhyTest {
     @RegisterExtension
@@ -70,6 +77,21 @@ class WhyTest {
     }
 
     @Test
+    void aRestartThatWasAskedForSaysSo() {
+        String node = cluster.register(SampleNodes.node("worker"));
+        cluster.register(SampleJobs.service("web", 1));
+        stage.schedule();
+        String id = stage.live("web").id();
+        Instant now = cluster.now();
+        TaskEvent asked = new TaskEvent("Restart Signaled", now, "User requested restart", false, TreePMap.empty());
+        TaskState task = new TaskState(TaskState.Phase.RUNNING, false, 1, now, null, now, List.of(asked));
+        ClientReport report = new ClientReport(1, ClientStatus.RUNNING, "", TreePMap.singleton("main", task), null);
+        cluster.must(new AllocationCommand.Report(node, TreePMap.singleton(id, report)));
+
+        assertThat(stage.output("why", id)).contains("task main was restarted 1 time (User requested restart)");
+    }
+
+    @Test
     void aJobWithNoNodesSaysSo() {
         cluster.register(SampleJobs.service("web", 1));
         stage.schedule();
@@ -107,7 +129,7 @@ class WhyTest {
         cluster.register(SampleJobs.service("web-b", 1));
 
         assertThat(stage.run("why", "web").err()).contains("matches 2 things", "web-a", "web-b");
-        assertThat(stage.run("why", "0123abcd").err()).contains("names no allocation, job or node");
+        assertThat(stage.run("why", "0123abcd").err()).contains("names no allocation, job or node", "8 characters");
         assertThat(stage.run("why", "-at", "99", "web-a").err()).contains("in the future");
         assertThat(stage.run("why", "-kind", "task", "web-a").err()).contains("-kind must be");
     }

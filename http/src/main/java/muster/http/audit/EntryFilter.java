@@ -10,7 +10,9 @@ import muster.http.edge.Parameters;
 import muster.protocol.audit.Term;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.EntityKind;
+import muster.protocol.entity.Event;
 import muster.protocol.journal.Entry;
+import muster.protocol.schema.VariantShape;
 
 /**
  * Which entries a request wants. The clauses go to the index, and what they find is then tested, since the terms for an
@@ -36,9 +38,19 @@ record EntryFilter(List<List<Term>> clauses, String allocation, String key) impl
             clauses.add(List.of(Term.actor(parameters.text("actor"))));
         }
         if (parameters.has("type")) {
-            clauses.add(List.of(Term.type(parameters.text("type"))));
+            clauses.add(List.of(typeTerm(parameters)));
         }
         return new EntryFilter(clauses, allocation, parameters.text("key"));
+    }
+
+    /** A misspelt type would otherwise read as proof that no such thing ever happened. */
+    private static Term typeTerm(Parameters parameters) {
+        String type = parameters.text("type");
+        if (VariantShape.of(Event.class).cases().values().stream()
+                .noneMatch(known -> known.type().getSimpleName().equalsIgnoreCase(type))) {
+            throw parameters.invalid("type", "an event's type, such as JobRegistered or NodeFellSilent");
+        }
+        return Term.type(type);
     }
 
     private static Term entityTerm(Parameters parameters) {

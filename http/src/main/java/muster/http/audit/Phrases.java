@@ -159,6 +159,7 @@ final class Phrases {
         }
         List<String> remarks = task.events().stream()
                 .filter(event -> event.failsTask()
+                        || event.type().equals("Restart Signaled")
                         || event.type().endsWith("Failure")
                         || event.type().startsWith("Failed"))
                 .map(Phrases::words)

@@ -52,6 +52,7 @@ class AuditRoutesTest {
                     .containsExactly("3");
         }
         api.get("/v1/audit/events?entity=jobs/web").isRefused(400, "jobs/web");
+        api.get("/v1/audit/events?type=JobRegistred").isRefused(400, "JobRegistred");
         api.cluster.oldest = 3;
         api.get("/v1/audit/events?from=2").isRefused(410, "3");
         assertThat(api.get("/v1/audit/events").each("Index")).containsExactly("3", "4", "5");

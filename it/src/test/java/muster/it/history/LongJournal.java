@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -72,8 +73,9 @@ class LongJournal {
         measureReads(workload.allocations);
         measureLiveRequests();
         server.close();
-        offline("replay", "service-1", end.index());
-        offline("verify", "The journal is sound", end.index());
+        offline("replay", "service-1");
+        System.out.printf("that is %,.0f entries a second%n", end.index() / offline("replay -full", "service-1"));
+        System.out.printf("that is %,.0f entries a second%n", end.index() / offline("verify", "The journal is sound"));
     }
 
     private void awaitIndex(Position end) {
@@ -119,24 +121,36 @@ class LongJournal {
                 .put("/v1/var/live", "{\"Items\": {\"n\": \"%d\"}}".formatted(random.nextLong()))
                 .json();
         IntFunction<JsonNode> read = n -> server.http().get("/v1/job/service-" + n % Workload.SERVICES);
-        sample("live writes, warming up", LIVE_SAMPLES, write);
-        sample("live writes", LIVE_SAMPLES, write);
-        sample("live reads", LIVE_SAMPLES, read);
+        Consumer<String> live = beside -> {
+            sample("live writes" + beside, LIVE_SAMPLES, write);
+            sample("live reads" + beside, LIVE_SAMPLES, read);
+        };
+        live.accept(", warming up");
+        live.accept("");
         Repeating past = new Repeating(Duration.ZERO, () -> server.http().get("/v1/jobs?at=" + anyIndex()));
         try (past) {
-            sample("live writes beside reads of the past", LIVE_SAMPLES, write);
-            sample("live reads beside reads of the past", LIVE_SAMPLES, read);
+            live.accept(" beside reads of the past");
+        }
+        try (Program replay = audit("replay -full", "beside.log").start()) {
+            // Its first word of progress shows that it has started to fold.
+            Patiently.until("the replay", () -> !replay.output().isEmpty());
+            live.accept(" beside a full replay");
+            System.out.println(replay.isAlive() ? "the replay outlasted them" : "the replay ended before they did");
         }
     }
 
-    /** The clock includes the start of the command's JVM. */
-    private void offline(String command, String expected, long entries) {
+    private Program audit(String words, String log) {
+        return new Program(
+                root.resolve(log),
+                "audit %s -journal=%s".formatted(words, journal.address()).split(" "));
+    }
+
+    /** Returns the seconds that it took, the start of the command's JVM included. */
+    private double offline(String command, String expected) {
         Duration journalBefore = cpuOf(journal.program());
         long began = System.nanoTime();
         AtomicReference<Duration> cpu = new AtomicReference<>(Duration.ZERO);
-        try (Program program =
-                new Program(root.resolve(command + ".log"), "audit", command, "-journal=" + journal.address())) {
-            program.start();
+        try (Program program = audit(command, command + ".log").start()) {
             Patiently.until("the end of audit " + command, () -> {
                 ProcessHandle.of(program.pid())
                         .flatMap(process -> process.info().totalCpuDuration())
@@ -147,12 +161,12 @@ class LongJournal {
         }
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.printf(
-                "audit %s: %.1f s, %,.0f entries a second; CPU %,d ms, and %,d ms in the journal%n",
+                "audit %s: %.1f s; CPU %,d ms, and %,d ms in the journal%n",
                 command,
                 seconds,
-                entries / seconds,
                 cpu.get().toMillis(),
                 cpuOf(journal.program()).minus(journalBefore).toMillis());
+        return seconds;
     }
 
     private void reads(String what, IntFunction<String> path, String expected) {
@@ -184,9 +198,10 @@ class LongJournal {
                 .sorted()
                 .toArray();
         System.out.printf(
-                "%-40s median %7.1f ms, slowest %7.1f ms; mean CPU %6.1f ms in the server, %6.1f ms in the journal%n",
+                "%-40s median %7.1f ms, 99%% %7.1f ms, slowest %7.1f ms; mean CPU %6.1f ms in the server, %6.1f ms in the journal%n",
                 what,
                 millis[count / 2],
+                millis[count * 99 / 100],
                 millis[count - 1],
                 cpuOf(server.program()).minus(serverBefore).toMillis() / (double) count,
                 cpuOf(journal.program()).minus(journalBefore).toMillis() / (double) count);

@@ -7,7 +7,9 @@ import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Position;
+import muster.persistence.log.Snapshot;
 import muster.protocol.view.ClusterState;
+import muster.protocol.view.Fold;
 
 /** Reads a journal with no server running. Every method blocks, and nothing is written. */
 public final class OfflineJournal implements AutoCloseable {
@@ -49,6 +51,19 @@ public final class OfflineJournal implements AutoCloseable {
                     "%s is before retention: the oldest index kept is %d".formatted(time, floor.index() + 1));
         }
         return reader.stateAt(reader.indexAt(time), progress);
+    }
+
+    /** The state at the journal's end, from the oldest entry that is kept and with no later checkpoint's help. */
+    public ClusterState replayAll(LongConsumer progress) {
+        Snapshot oldest = reader.oldest();
+        Fold fold = Fold.from(oldest.state());
+        try (ReadAhead log = new ReadAhead(storage, oldest.position())) {
+            for (ReadAhead.Opened next = log.next(); next != null; next = log.next()) {
+                next.batch().entries().forEach(fold::add);
+                progress.accept(next.position().index());
+            }
+        }
+        return fold.state();
     }
 
     /** A restore can skip indexes. */

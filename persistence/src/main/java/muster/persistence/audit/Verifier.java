@@ -2,7 +2,7 @@ package muster.persistence.audit;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.Iterator;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import muster.persistence.cassandra.Stages;
@@ -12,8 +12,8 @@ import muster.persistence.history.Storage;
 import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
-import muster.persistence.log.StoredBatch;
 import muster.protocol.journal.Batch;
+import muster.protocol.journal.Entry;
 import muster.protocol.journal.Write;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Fold;
@@ -46,39 +46,41 @@ final class Verifier {
                 .filter(manifest -> manifest.position().sequence() > floor.sequence())
                 .collect(Collectors.toCollection(ArrayDeque::new));
         int checkpoints = unchecked.size();
+        Fold fold = Fold.from(snapshot.state());
+        Position end = floor;
         do {
-            for (StoredBatch batch : reader.batchesAfter(snapshot.position())) {
-                snapshot = fold(snapshot, batch);
-                if (!unchecked.isEmpty() && unchecked.getFirst().position().sequence() == batch.sequence()) {
-                    compare(unchecked.removeFirst(), snapshot);
+            try (ReadAhead log = new ReadAhead(storage, end)) {
+                for (ReadAhead.Opened next = log.next(); next != null; next = log.next()) {
+                    check(next.batch(), fold);
+                    end = next.position();
+                    if (!unchecked.isEmpty() && unchecked.getFirst().position().sequence() == end.sequence()) {
+                        ClusterState state = fold.state();
+                        compare(unchecked.removeFirst(), new Snapshot(end, state));
+                        fold = Fold.from(state);
+                    }
+                    progress.accept(end.index());
                 }
-                progress.accept(snapshot.position().index());
             }
-        } while (hasGrown(snapshot.position(), !unchecked.isEmpty()));
-        Position end = snapshot.position();
+        } while (hasGrown(end, !unchecked.isEmpty()));
         return new Verification.Sound(floor.index() + 1, end.index(), end.sequence() - floor.sequence(), checkpoints);
     }
 
-    private Snapshot fold(Snapshot before, StoredBatch stored) {
-        ClusterState state = before.state();
-        try {
-            Batch batch = stored.openAfter(before.position(), storage.checkpoints());
-            for (Write write : batch.writes()) {
-                if (write.follows() != state.ledger().markOf(write.entity())) {
-                    throw new DamagedJournalException(
-                            state.index() + 1, "a write of %s does not follow its last".formatted(write.entity()));
-                }
-                state = Fold.apply(
-                        state,
-                        new Batch(Batch.indexAfter(state.index(), List.of(write)), batch.time(), List.of(write))
-                                .entries());
+    private static void check(Batch batch, Fold fold) {
+        Iterator<Entry> entries = batch.entries().iterator();
+        long index = batch.firstIndex();
+        for (Write write : batch.writes()) {
+            if (write.follows() != fold.markOf(write.entity())) {
+                throw new DamagedJournalException(
+                        index, "a write of %s does not follow its last".formatted(write.entity()));
             }
-        } catch (DamagedJournalException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new DamagedJournalException(state.index() + 1, Stages.messageOf(e));
+            for (long end = index + write.eventCount(); index < end; index++) {
+                try {
+                    fold.add(entries.next());
+                } catch (RuntimeException e) {
+                    throw new DamagedJournalException(index, Stages.messageOf(e));
+                }
+            }
         }
-        return new Snapshot(stored.position(), state);
     }
 
     private void compare(Manifest manifest, Snapshot replayed) {

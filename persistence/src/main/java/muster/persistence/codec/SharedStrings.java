@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedStrings {
     private static final int LONGEST = 64;
     private static final @Nullable String[] SLOTS = new String[1 << 14];
+    /** Tells a miss without a look at the slot's string, which is seldom in the processor's cache. */
+    private static final int[] HASHES = new int[SLOTS.length];
 
     private SharedStrings() {}
 
@@ -16,11 +18,13 @@ final class SharedStrings {
         if (text.length() > LONGEST) {
             return text;
         }
-        int slot = text.hashCode() & (SLOTS.length - 1);
-        String known = SLOTS[slot];
+        int hash = text.hashCode();
+        int slot = hash & (SLOTS.length - 1);
+        String known = HASHES[slot] == hash ? SLOTS[slot] : null;
         if (known != null && known.equals(text)) {
             return known;
         }
+        HASHES[slot] = hash;
         SLOTS[slot] = text;
         return text;
     }

@@ -72,20 +72,21 @@ public final class JournalReader {
             throw new BeforeRetentionException(index, floor.index() + 1);
         }
         Snapshot start = checkpointUpTo(index);
-        ClusterState state = start.state();
+        Fold fold = Fold.from(start.state());
         Position position = start.position();
         for (StoredBatch batch : batchesAfter(position)) {
             if (position.index() >= index) {
                 break;
             }
-            List<Entry> entries = batch.openAfter(position, checkpoints).entries();
-            state = Fold.apply(
-                    state,
-                    entries.stream().takeWhile(entry -> entry.index() <= index).toList());
+            for (Entry entry : batch.openAfter(position, checkpoints).entries()) {
+                if (entry.index() <= index) {
+                    fold.add(entry);
+                }
+            }
             position = batch.position();
-            progress.accept(state.index());
+            progress.accept(Math.min(index, position.index()));
         }
-        return state;
+        return fold.state();
     }
 
     /** A damaged checkpoint costs only time, since the one before it and the log say the same. */

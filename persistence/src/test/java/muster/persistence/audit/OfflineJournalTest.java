@@ -88,6 +88,25 @@ class OfflineJournalTest {
     }
 
     @Test
+    void aFullReplayTrustsNoCheckpoint() {
+        journal.storage()
+                .checkpoints()
+                .save(new Snapshot(journal.batches.get(60L).position(), ClusterState.EMPTY));
+
+        assertThat(offline.replayAll(index -> {})).isEqualTo(scribe.snapshot().state());
+    }
+
+    @Test
+    void damageThatIsReadAheadDoesNotHideEarlierDamage() {
+        journal.storage()
+                .checkpoints()
+                .save(new Snapshot(journal.batches.get(45L).position(), ClusterState.EMPTY));
+        journal.batches.remove(47L);
+
+        assertDamaged(90, "checkpoint differs");
+    }
+
+    @Test
     void replayStopsAtTheIndexAndRefusesTheFuture() {
         assertThat(offline.replay(OptionalLong.empty(), index -> {}))
                 .isEqualTo(scribe.snapshot().state());

@@ -15,26 +15,6 @@ public record TableStamps(
         PSortedMap<String, Stamp> rows, long index, long removedAt, PSortedMap<String, Long> tombstones) {
     public static final TableStamps EMPTY = new TableStamps(TreePMap.empty(), 0, 0, TreePMap.empty());
 
-    /** Stamps a row. {@code fresh} is the stamp of a row that is created by this change. */
-    public TableStamps touched(String key, Stamp fresh) {
-        Stamp earlier = rows.get(key);
-        Stamp stamp = earlier == null
-                ? fresh
-                : new Stamp(earlier.createIndex(), fresh.modifyIndex(), earlier.createTime(), fresh.modifyTime());
-        return new TableStamps(
-                rows.plus(key, stamp),
-                fresh.modifyIndex(),
-                removedAt,
-                earlier == null ? tombstones.minus(key) : tombstones);
-    }
-
-    /** Removes a row. When its table has no room for another tombstone, they all go. */
-    public TableStamps removed(Row row, long at) {
-        return tombstones.size() < row.table().mostTombstones()
-                ? new TableStamps(rows.minus(row.key()), at, removedAt, tombstones.plus(row.key(), at))
-                : new TableStamps(rows.minus(row.key()), at, at, TreePMap.empty());
-    }
-
     /** As if every row had changed at that index, and any other had been removed. Their times stay. */
     public TableStamps allChangedAt(long at) {
         PSortedMap<String, Stamp> changed = rows;

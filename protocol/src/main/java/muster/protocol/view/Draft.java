@@ -18,6 +18,7 @@ import muster.protocol.kv.KvStore;
 import muster.protocol.node.Node;
 import muster.protocol.row.Row;
 import muster.protocol.row.Stamp;
+import muster.protocol.row.StampsDraft;
 import muster.protocol.row.Table;
 import muster.protocol.row.TableStamps;
 import muster.protocol.settings.Settings;
@@ -47,7 +48,7 @@ final class Draft {
     PSortedMap<String, Watch> watches;
     PSortedMap<String, Variable> variables;
     Settings settings;
-    Ledger ledger;
+    LedgerDraft ledger;
 
     @Nullable
     Access access;
@@ -62,7 +63,7 @@ final class Draft {
     PSortedMap<String, JobService> nomadServices;
 
     private final PSortedMap<Table, TableStamps> earlierStamps;
-    private final Map<Table, TableStamps> changedStamps = new EnumMap<>(Table.class);
+    private final Map<Table, StampsDraft> changedStamps = new EnumMap<>(Table.class);
     private final Consumer<Row> touched;
     private Stamp fresh = Stamp.ABSENT;
 
@@ -87,7 +88,7 @@ final class Draft {
         variables = state.variables();
         settings = state.settings();
         earlierStamps = state.stamps();
-        ledger = state.ledger();
+        ledger = new LedgerDraft(state.ledger());
         access = state.acl();
         kv = state.kv().store();
         doomedSessions = state.kv().doomed();
@@ -100,6 +101,10 @@ final class Draft {
     }
 
     ClusterState build() {
+        PSortedMap<Table, TableStamps> stamps = earlierStamps;
+        for (Map.Entry<Table, StampsDraft> table : changedStamps.entrySet()) {
+            stamps = stamps.plus(table.getKey(), table.getValue().build());
+        }
         return new ClusterState(
                 index,
                 time,
@@ -108,8 +113,8 @@ final class Draft {
                 watches,
                 variables,
                 settings,
-                earlierStamps.plusAll(changedStamps),
-                ledger,
+                stamps,
+                ledger.build(),
                 new KvTables(kv, doomedSessions),
                 userEvents,
                 new CatalogTables(catalogNodes, listedNodes, instancesByService, servicesByAllocation, nomadServices),
@@ -135,27 +140,41 @@ final class Draft {
     }
 
     void stamp(Row row, boolean exists) {
-        TableStamps table = stampsOf(row.table());
-        if (exists || table.rows().containsKey(row.key())) {
-            changedStamps.put(row.table(), exists ? table.touched(row.key(), fresh) : table.removed(row, index));
+        if (exists) {
+            changing(row.table()).touch(row.key(), fresh);
+            touched.accept(row);
+        } else if (stampOf(row) != null) {
+            changing(row.table()).remove(row, index);
             touched.accept(row);
         }
     }
 
     void replaceStamps(Table table, TableStamps stamps) {
-        changedStamps.put(table, stamps);
+        changedStamps.put(table, new StampsDraft(stamps));
     }
 
     long modifyIndex(Row row) {
-        return stampsOf(row.table())
-                .rows()
-                .getOrDefault(row.key(), Stamp.ABSENT)
-                .modifyIndex();
+        Stamp stamp = stampOf(row);
+        return stamp == null ? 0 : stamp.modifyIndex();
     }
 
-    private TableStamps stampsOf(Table table) {
-        TableStamps changed = changedStamps.get(table);
-        return changed != null ? changed : earlierStamps.getOrDefault(table, TableStamps.EMPTY);
+    private @Nullable Stamp stampOf(Row row) {
+        StampsDraft changed = changedStamps.get(row.table());
+        return changed != null
+                ? changed.get(row.key())
+                : earlierStamps
+                        .getOrDefault(row.table(), TableStamps.EMPTY)
+                        .rows()
+                        .get(row.key());
+    }
+
+    private StampsDraft changing(Table table) {
+        StampsDraft changed = changedStamps.get(table);
+        if (changed == null) {
+            changed = new StampsDraft(earlierStamps.getOrDefault(table, TableStamps.EMPTY));
+            changedStamps.put(table, changed);
+        }
+        return changed;
     }
 
     @Nullable

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.Consumer;
 import muster.protocol.acl.Access;
+import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Event;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.LeaderElected;
@@ -14,9 +15,20 @@ import muster.protocol.settings.Settings;
 import muster.protocol.variable.Variable;
 import muster.protocol.watch.Watch;
 
-/** Turns entries into state. Every server, the sequencer and offline replay use this one function. */
+/** Turns entries into state. Every server, the sequencer and offline replay use this one class. */
 public final class Fold {
-    private Fold() {}
+    private final Consumer<Row> touched;
+    private Draft draft;
+
+    private Fold(ClusterState state, Consumer<Row> touched) {
+        this.touched = touched;
+        draft = new Draft(state, touched);
+    }
+
+    /** For a long run of entries, which folds faster when the states on the way are not built. */
+    public static Fold from(ClusterState state) {
+        return new Fold(state, row -> {});
+    }
 
     public static ClusterState apply(ClusterState state, List<Entry> entries) {
         return apply(state, entries, row -> {});
@@ -29,17 +41,32 @@ public final class Fold {
      * @throws RuntimeException if an entry does not fit the state, which is left as it was
      */
     public static ClusterState apply(ClusterState state, List<Entry> entries, Consumer<Row> touched) {
-        Draft draft = new Draft(state, touched);
+        Fold fold = new Fold(state, touched);
         for (Entry entry : entries) {
-            boolean exists = false;
-            if (entry.event() instanceof SnapshotRestored restore) {
-                draft = Restoration.apply(draft.build(), entry, restore, touched);
-            } else {
-                draft.advanceTo(entry);
-                exists = project(draft, entry);
-            }
-            draft.ledger = draft.ledger.recording(entry, exists);
+            fold.add(entry);
         }
+        return fold.state();
+    }
+
+    /** Folds the next entry. If that throws, this fold is of no further use. */
+    public void add(Entry entry) {
+        boolean exists = false;
+        if (entry.event() instanceof SnapshotRestored restore) {
+            draft = Restoration.apply(draft.build(), entry, restore, touched);
+        } else {
+            draft.advanceTo(entry);
+            exists = project(draft, entry);
+        }
+        draft.ledger.record(entry, exists);
+    }
+
+    /** As {@link Ledger#markOf} of the state so far. */
+    public long markOf(EntityId entity) {
+        return draft.ledger.markOf(entity);
+    }
+
+    /** The state so far. It costs as much as has changed since this fold began. */
+    public ClusterState state() {
         return draft.build();
     }
 

@@ -3,8 +3,6 @@ package muster.protocol.view;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Outcome;
 import muster.protocol.journal.CommandId;
-import muster.protocol.journal.Entry;
-import muster.protocol.journal.LeaderElected;
 import muster.protocol.journal.Leadership;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
@@ -28,22 +26,5 @@ public record Ledger(
 
     public long epoch() {
         return leadership == null ? 0 : leadership.epoch();
-    }
-
-    Ledger recording(Entry entry, boolean entityExists) {
-        PSortedMap<EntityId, Long> nowMarks = marks;
-        if (!entityExists) {
-            nowMarks = marks.minus(entry.entity());
-        } else if (markOf(entry.entity()) != entry.mark()) {
-            nowMarks = marks.plus(entry.entity(), entry.mark());
-        }
-        Outcome.Applied earlier = outcomes.get(entry.command());
-        PSortedMap<CommandId, Outcome.Applied> kept = outcomes.plus(
-                entry.command(), new Outcome.Applied(earlier == null ? entry.index() : earlier.first(), entry.index()));
-        while (!kept.isEmpty() && kept.firstKey().expiredAt(entry.time())) {
-            kept = kept.minusFirstEntry();
-        }
-        Leadership leader = entry.event() instanceof LeaderElected elected ? elected.evolve(leadership) : leadership;
-        return new Ledger(nowMarks, kept, leader);
     }
 }

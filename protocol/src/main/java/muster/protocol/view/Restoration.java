@@ -42,10 +42,10 @@ final class Restoration {
                                 state.stampsOf(table).rows().keySet().forEach(key -> touched.accept(table.row(key))));
             }
         }
-        draft.ledger = new Ledger(
+        draft.ledger = new LedgerDraft(new Ledger(
                 marks(present, snapshot, entry.mark()),
                 present.ledger().outcomes(),
-                present.ledger().leadership());
+                present.ledger().leadership()));
         return draft;
     }
 

@@ -16,10 +16,14 @@ import muster.protocol.evaluation.EvaluationStatus;
 import muster.protocol.evaluation.Trigger;
 import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
+import muster.protocol.journal.Entry;
+import muster.protocol.kv.KvCommand;
+import muster.protocol.kv.KvOperation;
 import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.row.Table;
+import muster.protocol.schema.Bytes;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +108,25 @@ class FoldTest {
 
         assertThat(cluster.view().indexOf(Table.NODE_ORDERS.row(node))).isEqualTo(ordered);
         assertThat(cluster.view().indexOf(Table.NODE_ALLOCATIONS.row(node))).isGreaterThan(ordered);
+    }
+
+    @Test
+    void theStateIsTheSameWhereverARunOfEntriesIsCut() {
+        String id = cluster.place(WEB, node, 0).id();
+        cluster.must(KvCommand.Transact.of(KvOperation.set("a", Bytes.utf8("1"))));
+        cluster.must(KvCommand.Transact.of(KvOperation.of(KvOperation.Verb.DELETE, "a")));
+        cluster.report(id, ClientStatus.COMPLETE, null);
+        cluster.advance(Duration.ofSeconds(16));
+        cluster.must(new AllocationCommand.Collect(node, List.of(id)));
+        cluster.must(new JobCommand.Stop(WEB, true, cluster.newId()));
+        cluster.must(KvCommand.Transact.of(KvOperation.set("a", Bytes.utf8("2"))));
+        cluster.register(SampleJobs.service("web", 1));
+        List<Entry> entries = cluster.entries();
+
+        for (int cut = 0; cut <= entries.size(); cut++) {
+            ClusterState before = Fold.apply(ClusterState.EMPTY, entries.subList(0, cut));
+            assertThat(Fold.apply(before, entries.subList(cut, entries.size()))).isEqualTo(cluster.view());
+        }
     }
 
     @Test
