@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import muster.it.support.Patiently;
 
 /**
@@ -25,11 +26,11 @@ final class Audience implements AutoCloseable {
     private final Selector selector = Selector.open();
     private final List<SocketChannel> readers = new ArrayList<>();
 
-    Audience(List<InetSocketAddress> servers, int size, Call query) throws IOException {
+    Audience(List<InetSocketAddress> servers, int size, IntFunction<Call> queries) throws IOException {
         for (int n = 0; n < size; n++) {
             SocketChannel reader = SocketChannel.open(servers.get(n % servers.size()));
             readers.add(reader);
-            reader.write(ByteBuffer.wrap(query.bytes()));
+            reader.write(ByteBuffer.wrap(queries.apply(n).bytes()));
             reader.configureBlocking(false).register(selector, SelectionKey.OP_READ);
         }
     }

@@ -103,8 +103,8 @@ class Benchmark {
             Patiently.sleep(Duration.ofSeconds(1));
             Http.Reply now = target.http().call("GET", read, "", SPELL);
             String news = "news-" + round;
-            try (Audience audience =
-                    new Audience(target.addresses(), AUDIENCE, Call.get(read + "&wait=2m&index=" + now.index()))) {
+            try (Audience audience = new Audience(
+                    target.addresses(), AUDIENCE, any -> Call.get(read + "&wait=2m&index=" + now.index()))) {
                 Patiently.sleep(Duration.ofSeconds(round == 0 ? 8 : 4));
                 rounds.add(audience.wake(target.first(), Call.put(write, bodyOf.apply(news)), news));
             }
@@ -117,7 +117,7 @@ class Benchmark {
     }
 
     private static Fleet idleNodes(Target target) {
-        return new Fleet(target.rpcAddresses(), target.rpcAddresses().size(), 100_000);
+        return new Fleet(target.rpcAddresses(), 0, target.rpcAddresses().size(), 100_000);
     }
 
     private double placementsPerSecond(Target target, String name, int jobs, int count) {

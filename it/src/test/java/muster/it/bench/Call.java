@@ -20,6 +20,10 @@ final class Call {
         return new Call("GET", path, Map.of(), new byte[0]);
     }
 
+    static Call stream(String path) {
+        return new Call("GET", path, Map.of("Accept", "text/event-stream"), new byte[0]);
+    }
+
     static Call put(String path, String body) {
         return new Call("PUT", path, Map.of(), body.getBytes(StandardCharsets.UTF_8));
     }

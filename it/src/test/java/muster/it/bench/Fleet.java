@@ -22,8 +22,8 @@ final class Fleet implements AutoCloseable {
     private final List<SimulatedClient> clients;
 
     /** Returns once all are registered. Each has room for that many of {@link BenchJobs}' allocations. */
-    Fleet(List<InetSocketAddress> servers, int size, int room) {
-        clients = IntStream.range(0, size)
+    Fleet(List<InetSocketAddress> servers, int first, int size, int room) {
+        clients = IntStream.range(first, first + size)
                 .mapToObj(n -> new SimulatedClient(node("node-" + n, room), servers.get(n % servers.size())))
                 .toList();
         CountDownLatch unregistered = new CountDownLatch(size);

@@ -31,7 +31,7 @@ class Scale {
     void churn() {
         int jobs = NODES * 3 / 10;
         try (Target target = Target.started(1, 0);
-                Fleet fleet = new Fleet(target.rpcAddresses(), NODES, 32)) {
+                Fleet fleet = new Fleet(target.rpcAddresses(), 0, NODES, 32)) {
             Agent server = target.servers().get(0);
             fleet.follow();
             long began = System.nanoTime();
@@ -59,7 +59,7 @@ class Scale {
     void million() {
         int jobs = NODES / 5;
         try (Target target = Target.started(1, 0);
-                Fleet unused = new Fleet(target.rpcAddresses(), NODES, 210)) {
+                Fleet unused = new Fleet(target.rpcAddresses(), 0, NODES, 210)) {
             Agent server = target.servers().get(0);
             long heapBefore = Heap.liveBytes(server);
             long began = System.nanoTime();

@@ -80,6 +80,12 @@ record Target(List<InetSocketAddress> addresses, List<Agent> servers, List<Journ
         return servers.stream().map(server -> local(server.httpPort() + 1)).toList();
     }
 
+    List<InetSocketAddress> consulAddresses() {
+        return servers.stream()
+                .map(server -> local(server.httpPort() + CONSUL_OFFSET))
+                .toList();
+    }
+
     InetSocketAddress first() {
         return addresses.get(0);
     }
