@@ -1,4 +1,4 @@
-# A client, which runs tasks.
+# A client of the server in server.hcl, on the same machine. production/ has the files for a fleet.
 #
 #   muster agent -config conf/client.hcl
 

@@ -1,14 +1,9 @@
-# A server. Run several with this same file: they find each other through the journal.
+# A server on loopback, to try on one machine. production/ has the files for a fleet.
 #
 #   muster journal -data-dir /var/lib/muster-journal
 #   muster agent -config conf/server.hcl
 
 data_dir = "/var/lib/muster/server"
-
-# To serve other machines, uncomment both lines. Muster has no TLS and no ACLs yet, so whoever can reach
-# ports 4646 to 4648 can run commands on every client: do this only on a network you trust.
-# bind_addr              = "{{ GetPrivateIP }}"
-# allow_insecure_network = true
 
 server {
   enabled = true

@@ -2,7 +2,7 @@
 #
 #   muster job run conf/jobs/count-words.nomad.hcl
 #   muster job dispatch count-words README.md
-#   muster job status count-words
+#   muster alloc logs -job count-words
 
 job "count-words" {
   type = "batch"

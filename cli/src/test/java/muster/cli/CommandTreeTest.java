@@ -44,12 +44,18 @@ class CommandTreeTest {
     private static List<List<String>> examplesOf(CommandSpec command) {
         return Stream.of(command.usageMessage().footer())
                 .filter(line -> line.startsWith("  "))
-                .flatMap(line -> CALL.matcher(line.replace("%%", "%")).results())
+                .flatMap(line -> callsIn(line.replace("%%", "%")))
+                .toList();
+    }
+
+    /** The arguments of each {@code muster} in a line for a shell. */
+    static Stream<List<String>> callsIn(String line) {
+        return CALL.matcher(line)
+                .results()
                 .map(call -> WORD.matcher(call.group(1))
                         .results()
                         .map(word -> word.group().replaceAll("['\"]", ""))
-                        .toList())
-                .toList();
+                        .toList());
     }
 
     @Test

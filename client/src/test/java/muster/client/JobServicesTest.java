@@ -15,11 +15,13 @@ import muster.client.discovery.Site;
 import muster.protocol.agent.CheckStatus;
 import muster.protocol.agent.LocalService;
 import muster.protocol.allocation.AllocationEvent;
+import muster.protocol.allocation.Assignment;
 import muster.protocol.allocation.Claim;
 import muster.protocol.allocation.ClientReport;
 import muster.protocol.allocation.ClientStatus;
 import muster.protocol.allocation.Health;
 import muster.protocol.allocation.PortClaim;
+import muster.protocol.job.JobId;
 import muster.protocol.node.Capacity;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
@@ -114,6 +116,24 @@ class JobServicesTest extends NodeFixture {
 
         eventually(() ->
                 assertThat(report(id).health()).extracting(Health::healthy).isEqualTo(true));
+    }
+
+    @Test
+    void aMissedDeadlineNamesTheCheckAndWhatItSaid() {
+        JobSpec job = Jobs.service(serving(service("web", script("echo no database; echo more; exit 2"))));
+        String id = place(job, port(20_080), null, "first");
+        eventually(() -> assertThat(report(id).services().toString()).contains("no database"));
+
+        cluster.register(SampleJobs.withUpdate(
+                job,
+                update -> update.with(UpdateStrategy::minHealthyTime, Duration.ofMillis(1))
+                        .with(UpdateStrategy::healthyDeadline, Duration.ofMillis(100))));
+        plan(new AllocationEvent.AllocationUpdated(
+                id, new Assignment(cluster.view().currentVersion(JobId.of(job)).ref(), "again", "second", false)));
+
+        eventually(() -> assertThat(report(id).tasks().values().toString())
+                .contains("by healthy_deadline of 100ms; check \"", "is critical: no database")
+                .doesNotContain("more"));
     }
 
     @Test

@@ -81,7 +81,7 @@ final class PolicyCommands {
             if ((!task.isEmpty() && group.isEmpty()) || (!group.isEmpty() && job.isEmpty())) {
                 throw new CommandFailure("-task needs -group, and -group needs -job");
             }
-            Source rules = InputFiles.source(file, terminal);
+            Source rules = InputFiles.expectingText(file, terminal);
             // Read here too, so that a mistake is shown in its file.
             PolicyFile.read(rules);
             ObjectNode body = Json.object()

@@ -1,6 +1,7 @@
 package muster.cli.agent;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import muster.cli.config.AgentConfig;
 import muster.cli.config.DiscoveryPorts;
@@ -29,7 +30,10 @@ final class Banner {
     static String ready(AgentConfig config, boolean dev) {
         String address = config.localUrl();
         String ready = "==> Ready at " + address;
-        return dev ? "%s%n%n%s%nCtrl-C stops the agent and its tasks.".formatted(ready, NextSteps.at(address)) : ready;
+        return dev
+                ? "%s%n%n%s%nCtrl-C stops the agent and its tasks."
+                        .formatted(ready, NextSteps.at(address, Optional.empty()))
+                : ready;
     }
 
     static Table describe(AgentConfig config) {

@@ -1,11 +1,13 @@
 package muster.cli.alloc;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import muster.cli.api.Api;
 import muster.cli.api.Lookup;
 import muster.cli.api.Route;
 import muster.cli.model.AllocationInfo;
+import muster.cli.model.JobInfo;
 import muster.cli.terminal.CommandFailure;
 
 /** The allocation that a command is about, and the API in its namespace. */
@@ -15,9 +17,16 @@ record Target(String id, Api api, AllocationInfo allocation) {
         return ofJob ? newestOf(Lookup.job(api, word), "") : read(Lookup.byUuid(api, "allocation", word));
     }
 
-    /** Of any group, if its name is empty. */
+    /** Of any group, if its name is empty. A job that only launches others stands for its latest launch. */
     static Target newestOf(Lookup.Found job, String group) {
-        AllocationInfo newest = job.api().get(job.route().then("allocations")).asList(AllocationInfo.class).stream()
+        List<AllocationInfo> all = allocationsOf(job.api(), job.id());
+        if (all.isEmpty()) {
+            all = JobInfo.launchesOf(job).stream()
+                    .max(Comparator.comparingLong(JobInfo::submitTime))
+                    .map(latest -> allocationsOf(job.api(), latest.id()))
+                    .orElse(all);
+        }
+        AllocationInfo newest = all.stream()
                 .filter(each -> group.isEmpty() || each.taskGroup().equals(group))
                 .max(Comparator.comparing(
                                 (AllocationInfo each) -> each.clientStatus().equals("running"))
@@ -25,6 +34,10 @@ record Target(String id, Api api, AllocationInfo allocation) {
                 .orElseThrow(() -> new CommandFailure("job \"%s\" has no allocations%s"
                         .formatted(job.id(), group.isEmpty() ? "" : " of group \"" + group + "\"")));
         return read(new Lookup.Found(newest.id(), job.api(), Route.of("allocation", newest.id())));
+    }
+
+    private static List<AllocationInfo> allocationsOf(Api api, String job) {
+        return api.get(Route.of("job", job, "allocations")).asList(AllocationInfo.class);
     }
 
     private static Target read(Lookup.Found found) {

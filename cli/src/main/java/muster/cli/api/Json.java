@@ -16,6 +16,8 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.SortedMap;
 import muster.cli.terminal.CommandFailure;
+import muster.hcl.source.Source;
+import muster.hcl.syntax.Hcl;
 
 /** JSON as the API writes it: names in any case, unknown fields skipped, and null for an empty text, list or map. */
 public final class Json {
@@ -39,6 +41,16 @@ public final class Json {
             String place =
                     e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
             throw new CommandFailure("%s is not valid JSON%s: %s".formatted(origin, place, e.getOriginalMessage()), e);
+        }
+    }
+
+    /** Reads what a person wrote, so a mistake is shown in its line and in plain words. */
+    public static JsonNode parse(Source file) {
+        try {
+            return parse(file.text(), file.name());
+        } catch (CommandFailure inJacksonsWords) {
+            Hcl.parseJson(file);
+            throw inJacksonsWords;
         }
     }
 

@@ -17,6 +17,10 @@ public final class PastFlag {
         return moment == null ? api : api.with("at", Moments.at(moment, Instant.now()));
     }
 
+    public boolean isGiven() {
+        return moment != null;
+    }
+
     /** For a flag that makes sense only for the present. */
     public void refuseWith(boolean given, String flag) {
         if (given && moment != null) {

@@ -65,8 +65,7 @@ public final class ClusterCommand implements Action {
                     "==> Starting a journal, %s and %s in %s%n",
                     Words.count(servers, "server"), Words.count(clients, "client"), folder);
             if (becomesReady(cluster, out)) {
-                out.printf(
-                        "==> The cluster is ready%n%n%s%n%n%s%n", processes(cluster), NextSteps.at(cluster.address()));
+                out.printf("==> The cluster is ready%n%n%s%n%n%s%n", processes(cluster), nextSteps(cluster.entrance()));
                 out.println("Kill a server to see another take over. Ctrl-C stops everything.");
                 reportExits(cluster, out);
                 stopping.join();
@@ -74,6 +73,10 @@ public final class ClusterCommand implements Action {
             out.println("==> Stopping the cluster");
         }
         return 0;
+    }
+
+    private static String nextSteps(LocalAgent entrance) {
+        return NextSteps.at(entrance.address(), Optional.of(entrance.consulAddress()));
     }
 
     /** False if the user gives up first. */

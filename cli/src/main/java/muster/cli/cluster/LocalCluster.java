@@ -62,8 +62,9 @@ final class LocalCluster implements AutoCloseable {
         return Stream.concat(servers.stream(), clients.stream()).toList();
     }
 
-    String address() {
-        return servers.get(0).agent.address();
+    /** A client if there is one, since it goes on answering whichever server is killed. */
+    LocalAgent entrance() {
+        return (clients.isEmpty() ? servers : clients).get(0).agent;
     }
 
     /** What the cluster still lacks before it can run jobs, if anything. */

@@ -25,6 +25,9 @@ public final class ConfigFiles {
             }
             files.forEach(file -> sources.add(read(file)));
         }
+        sources.stream()
+                .filter(source -> source.text().isBlank())
+                .forEach(source -> warnings.accept(source.name() + " is empty"));
         return sources;
     }
 

@@ -17,6 +17,7 @@ import muster.hcl.eval.Inputs;
 import muster.hcl.function.FileAccess;
 import muster.hcl.job.JobFile;
 import muster.hcl.source.Source;
+import muster.hcl.syntax.Hcl;
 import muster.http.job.JobJson;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.spec.check.InvalidJobException;
@@ -52,7 +53,7 @@ final class JobFileFlags {
     /** Checks the job as a server would, since only here can a mistake be given its line. */
     LocalJob read(Terminal terminal) {
         Source source = InputFiles.source(file, terminal);
-        return json || source.text().stripLeading().startsWith("{") ? readJson(source) : readHcl(source, terminal);
+        return json || Hcl.isJson(source) ? readJson(source) : readHcl(source, terminal);
     }
 
     /** The words that read the same job again. */
@@ -71,7 +72,7 @@ final class JobFileFlags {
         if (!variables.isEmpty() || !variableFiles.isEmpty()) {
             throw new CommandFailure("-var and -var-file work only with a job in HCL");
         }
-        JsonNode whole = Json.parse(source.text(), source.name());
+        JsonNode whole = Json.parse(source);
         JsonNode job = whole.has("Job") ? whole.path("Job") : whole;
         try {
             Draft<JobSpec> draft = JobJson.draft(job);
@@ -83,7 +84,7 @@ final class JobFileFlags {
 
     private LocalJob readHcl(Source source, Terminal terminal) {
         List<Source> given = variableFiles.stream()
-                .map(name -> InputFiles.source(name, terminal))
+                .map(name -> InputFiles.expectingText(name, terminal))
                 .toList();
         JobFile read = JobFile.read(source, inputs(given, terminal));
         read.warnings().forEach(warning -> terminal.warn(warning.summary()));

@@ -1,5 +1,6 @@
 package muster.cli.job;
 
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -73,12 +74,16 @@ final class JobStatusCommand extends StateCommand {
             return;
         }
         JobInfo job = found.api().get(found.route()).as(JobInfo.class);
-        report.line(fields(job));
+        Table fields = fields(job);
+        if (!past.isGiven()) {
+            job.nextLaunch(Instant.now()).ifPresent(next -> fields.field("Next Periodic Launch", Words.time(next)));
+        }
+        report.line(fields);
         if (brief) {
             return;
         }
         if (job.isPeriodic() || job.isParameterized()) {
-            showChildren(found, report);
+            report.section("Launched Jobs", JobInfo.table(JobInfo.launchesOf(found)));
         } else {
             showWork(found, report);
         }
@@ -98,14 +103,6 @@ final class JobStatusCommand extends StateCommand {
                 .field("Version", job.version())
                 .field("Periodic", job.isPeriodic())
                 .field("Parameterized", job.isParameterized());
-    }
-
-    private static void showChildren(Lookup.Found parent, Report report) {
-        List<JobInfo> children =
-                parent.api().get(Route.of("jobs").with("prefix", parent.id() + "/")).asList(JobInfo.class).stream()
-                        .filter(job -> job.parentId().equals(parent.id()))
-                        .toList();
-        report.section("Launched Jobs", JobInfo.table(children));
     }
 
     private void showWork(Lookup.Found job, Report report) {

@@ -1,9 +1,16 @@
 package muster.cli.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import muster.cli.api.Json;
+import muster.cli.api.Lookup;
+import muster.cli.api.Route;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Words;
+import muster.protocol.spec.Periodic;
+import muster.protocol.text.CronSchedule;
 import org.jspecify.annotations.Nullable;
 
 /** A job, as a list entry or whole; only the whole one has a version, stability and a parent's settings. */
@@ -35,6 +42,15 @@ public record JobInfo(
         return parentId.isEmpty() && isSet(parameterizedJob);
     }
 
+    /** Only of a whole job. */
+    public Optional<Instant> nextLaunch(Instant now) {
+        return Optional.ofNullable(periodic)
+                .filter(any -> isPeriodic() && !isParameterized() && !stop)
+                .map(block -> Json.read(block, Periodic.class))
+                .filter(Periodic::enabled)
+                .map(settings -> CronSchedule.of(settings).next(now));
+    }
+
     public String fullType() {
         return type + (isPeriodic() ? "/periodic" : "") + (isParameterized() ? "/parameterized" : "");
     }
@@ -46,6 +62,13 @@ public record JobInfo(
     /** A list entry says {@code true} where the whole job has the settings. */
     private static boolean isSet(@Nullable JsonNode block) {
         return block != null && (block.isObject() || block.asBoolean());
+    }
+
+    /** The jobs that a periodic or parameterized one has launched. */
+    public static List<JobInfo> launchesOf(Lookup.Found parent) {
+        return parent.api().get(Route.of("jobs").with("prefix", parent.id() + "/")).asList(JobInfo.class).stream()
+                .filter(job -> job.parentId().equals(parent.id()))
+                .toList();
     }
 
     public static String table(List<JobInfo> jobs) {

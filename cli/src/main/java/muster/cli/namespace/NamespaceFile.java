@@ -36,8 +36,8 @@ final class NamespaceFile {
     private NamespaceFile() {}
 
     static ObjectNode read(Source source, boolean json) {
-        if (json || source.text().strip().startsWith("{")) {
-            if (Json.parse(source.text(), source.name()) instanceof ObjectNode object) {
+        if (json || Hcl.isJson(source)) {
+            if (Json.parse(source) instanceof ObjectNode object) {
                 return object;
             }
             throw new CommandFailure(source.name() + " does not hold a JSON object");

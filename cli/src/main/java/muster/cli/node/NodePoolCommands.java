@@ -145,7 +145,7 @@ final class NodePoolCommands {
         @Override
         protected int run(Api api, Terminal terminal) {
             Source source = InputFiles.source(file, terminal);
-            JsonNode pool = json || Hcl.isJson(source) ? Json.parse(source.text(), source.name()) : readHcl(source);
+            JsonNode pool = json || Hcl.isJson(source) ? Json.parse(source) : readHcl(source);
             api.put(POOLS, pool);
             terminal.out().printf("Applied node pool %s%n", pool.path("Name"));
             return 0;

@@ -34,4 +34,13 @@ public final class InputFiles {
     private static String describe(String name) {
         return name.equals("-") ? "standard input" : name;
     }
+
+    /** For a file that may be empty, though that is more often what a failed command left behind. */
+    public static Source expectingText(String name, Terminal terminal) {
+        Source source = source(name, terminal);
+        if (source.text().isBlank()) {
+            terminal.warn(source.name() + " is empty");
+        }
+        return source;
+    }
 }

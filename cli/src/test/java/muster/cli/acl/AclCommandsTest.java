@@ -87,6 +87,10 @@ class AclCommandsTest {
 
         shell.withInput("node {\n  policy = \"reed\"\n}");
         assertThat(refusal("acl policy apply bad -")).contains("2", "reed", "\"read\"");
+        assertThat(shell.withInput("")
+                        .run("acl", "policy", "apply", "none", "-")
+                        .err())
+                .contains("standard input is empty");
     }
 
     @Test

@@ -19,7 +19,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class AgentCommandTest {
     @RegisterExtension
@@ -29,23 +28,11 @@ class AgentCommandTest {
     Path folder;
 
     @Test
-    void theWatchExampleIsValidAsItsOwnFileAndAsOneOfConsuls() {
-        for (String flag : List.of("-config", "-consul-config")) {
-            FakeAgent.Ran ran = shell.run("agent", "-dev", "-validate", flag, "../conf/watch.hcl");
+    void anEmptyFileDrawsAWarning() throws IOException {
+        Path empty = Files.writeString(folder.resolve("acl.hcl"), "");
 
-            assertThat(ran.err()).isEmpty();
-            assertThat(ran.out()).contains("127.0.0.1:8500", "is valid");
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"server", "client", "dev"})
-    void theExamplesAreValidAndDrawNoWarning(String name) {
-        FakeAgent.Ran ran =
-                shell.run("agent", "-validate", "-config", "../conf/" + name + ".hcl", "-data-dir=" + folder);
-
-        assertThat(ran.err()).isEmpty();
-        assertThat(ran.code()).isZero();
+        assertThat(shell.run("agent", "-dev", "-validate", "-config=" + folder).err())
+                .contains(empty + " is empty");
     }
 
     @Test

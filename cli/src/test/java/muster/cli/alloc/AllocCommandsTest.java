@@ -49,6 +49,18 @@ class AllocCommandsTest {
     }
 
     @Test
+    void aPeriodicJobStandsForItsLatestLaunch() {
+        agent.on("GET /v1/jobs", """
+                        [{'ID': 'backup'}, {'ID': 'backup/2', 'ParentID': 'backup', 'SubmitTime': 2},
+                         {'ID': 'backup/1', 'ParentID': 'backup', 'SubmitTime': 1}]""")
+                .on("GET /v1/job/backup/allocations", "[]")
+                .on("GET /v1/job/backup%2F2/allocations", "[{'ID': '" + ID + "'}]");
+        agent.on(LOGS, FakeAgent.Answer.text(200, "done\n"));
+
+        assertThat(agent.run("alloc", "logs", "-job", "backup")).isEqualTo(new FakeAgent.Ran(0, "done\n", ""));
+    }
+
+    @Test
     void followingReadsBothStreamsAndKeepsThemApart() {
         agent.on(LOGS, request -> FakeAgent.Answer.text(200, "from " + request.parameter("type")));
 

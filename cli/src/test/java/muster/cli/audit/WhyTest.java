@@ -133,4 +133,19 @@ class WhyTest {
         assertThat(stage.run("why", "-at", "99", "web-a").err()).contains("in the future");
         assertThat(stage.run("why", "-kind", "task", "web-a").err()).contains("-kind must be");
     }
+
+    @Test
+    void aTaskThatMerelyGoesOnIsNotSaidToStart() {
+        cluster.register(SampleNodes.node("worker-1"));
+        cluster.register(SampleJobs.service("web", 1));
+        stage.schedule();
+        Instant started = cluster.now();
+        cluster.advance(Duration.ofMinutes(1));
+
+        cluster.must(SampleNodes.report(stage.live("web"), ClientStatus.RUNNING, null, started));
+
+        assertThat(stage.output("why", stage.live("web").id()))
+                .doesNotContain("started on")
+                .contains("was running on worker-1");
+    }
 }

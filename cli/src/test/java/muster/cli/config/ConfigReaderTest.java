@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import muster.hcl.source.Source;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,9 +142,17 @@ class ConfigReaderTest {
     }
 
     @Test
-    void theManualListsEveryKey() throws IOException {
+    void theManualListsEveryKeyAndNoOther() throws IOException {
         String manual = Files.readString(Path.of("../docs/configuration.md"));
 
         assertThat(Keys.byPath().keySet()).allSatisfy(path -> assertThat(manual).contains("`" + path + "`"));
+        String tables = manual.substring(manual.indexOf("## Keys"), manual.indexOf("## Signals"));
+        assertThat(tables.lines()
+                        .filter(line -> line.startsWith("| `"))
+                        .flatMap(row -> Pattern.compile("`([^`]+)`")
+                                .matcher(row.split("\\|", -1)[1])
+                                .results())
+                        .map(key -> key.group(1)))
+                .isSubsetOf(Keys.byPath().keySet());
     }
 }

@@ -86,6 +86,17 @@ class JobChangesTest {
     }
 
     @Test
+    void statusTellsTheNextLaunchOfAJobThatWillHaveOne() {
+        stage.cluster.register(SampleJobs.periodic("backup", "0 12 15 6 * 2099"));
+
+        assertThat(stage.output("job", "status", "backup")).contains("Next Periodic Launch = 2099-06-1");
+
+        stage.output("job", "stop", "-detach", "backup");
+
+        assertThat(stage.output("job", "status", "backup")).doesNotContain("Next Periodic Launch");
+    }
+
+    @Test
     void reschedulingWaitsForEachReplacement() {
         stage.cluster.register(SampleJobs.service("web", 2));
         stage.settle();

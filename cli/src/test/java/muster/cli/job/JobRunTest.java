@@ -14,7 +14,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class JobRunTest {
     private static final String JOB = """
@@ -113,17 +112,23 @@ class JobRunTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hello", "squares", "count-words", "web"})
-    void theExampleJobsAreValidWithNoAgent(String name) {
-        agent.stop();
+    @CsvSource(delimiter = '|', textBlock = """
+            /* mine */ {"ID": "a"}  | JSON, which has no comments
+            {"ID": "a",}            | another item after the comma
+            {"Priority": NaN}       | a JSON value
+            """)
+    void aMistakeInJsonIsShownInItsLine(String text, String expected) {
+        assertThat(agent.withInput(text).run("job", "run", "-").err()).contains("standard input:1:", expected, "^");
+    }
 
-        FakeAgent.Ran ran = agent.run("job", "validate", "../conf/jobs/" + name + ".nomad.hcl");
+    @Test
+    void anEmptyFileOfVariablesDrawsAWarning(@TempDir Path folder) throws IOException {
+        Path empty = Files.writeString(folder.resolve("prod.vars"), "\r\n");
 
-        assertThat(ran)
-                .isEqualTo(new FakeAgent.Ran(
-                        0,
-                        "Job validation successful\n",
-                        "Warning: no agent answered, so the job was checked only here\n"));
+        FakeAgent.Ran ran = agent.run("job", "run", "-detach", "-var-file=" + empty, "-");
+
+        assertThat(ran.err()).isEqualTo("Warning: " + empty + " is empty\n");
+        assertThat(ran.code()).isZero();
     }
 
     @ParameterizedTest

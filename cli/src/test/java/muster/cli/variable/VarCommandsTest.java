@@ -31,6 +31,19 @@ class VarCommandsTest {
     }
 
     @Test
+    void nothingInAFileIsDroppedSilently() {
+        assertThat(agent.withInput("items { a = 1 }\nnamspace = \"shop\"")
+                        .run("var", "put", "app/db", "-")
+                        .err())
+                .contains(":2:1:", "\"namspace\" is not expected");
+        assertThat(agent.withInput("items {\n a = 1\n db { user = 2 }\n}")
+                        .run("var", "put", "app/db", "-")
+                        .err())
+                .contains(":3:2:", "cannot be a block");
+        assertThat(agent.received(PUT)).isEmpty();
+    }
+
+    @Test
     void putCreatesOnlyUnlessForced() {
         agent.on(PUT, STORED).run("var", "put", "app/db", "a=1");
         agent.run("var", "put", "-force", "app/db", "a=1");

@@ -320,7 +320,12 @@ final class AllocationRunner implements TaskRunner.Owner {
         }
         health = new Health(work.allocation().assignment().deploymentId(), finding instanceof HealthRule.Healthy, now);
         if (finding instanceof HealthRule.Unhealthy unhealthy && health.deploymentId() != null) {
-            order.working().forEach(task -> runnerOf(task).note(TaskEvents.unhealthy(unhealthy.reason())));
+            String reason = unhealthy.reason()
+                    + services.complaint()
+                            .filter(any -> rule.byChecks())
+                            .map("; "::concat)
+                            .orElse("");
+            order.working().forEach(task -> runnerOf(task).note(TaskEvents.unhealthy(reason)));
         }
     }
 

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -166,6 +167,20 @@ public final class AllocationServices {
                 .flatMap(service ->
                         checksOf(service).map(check -> CheckResult.of(requireNonNull(planned), service, check)))
                 .toList();
+    }
+
+    /** What one of the checks that hold a deployment up last said, since its output goes when the allocation stops. */
+    public Optional<String> complaint() {
+        return offered.stream()
+                .flatMap(this::checksOf)
+                .filter(check -> check.acceptableSince().isEmpty())
+                .map(JobCheck::latest)
+                .findFirst()
+                .map(check -> "check \"%s\" is %s: %.200s"
+                        .formatted(
+                                check.name(),
+                                check.status().name().toLowerCase(Locale.ROOT),
+                                check.output().strip().lines().findFirst().orElse("no output")));
     }
 
     /** Since when every check has been good enough for a deployment, or empty if one is not. */

@@ -2,6 +2,7 @@ package muster.http.audit;
 
 import static muster.http.audit.Phrases.count;
 
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +44,7 @@ final class Narrator {
     String tell(Entry entry) {
         Event<?> event = entry.event();
         if (event instanceof AllocationEvent about) {
-            return allocation(about, nodeName(entry));
+            return allocation(about, nodeName(entry), entry.time());
         }
         if (event instanceof NodeEvent about) {
             return nodeName(entry) + " " + node(about);
@@ -192,7 +193,7 @@ final class Narrator {
                 .orElse(present == null ? null : present.spec());
     }
 
-    private static String allocation(AllocationEvent event, String node) {
+    private static String allocation(AllocationEvent event, String node, Instant time) {
         String subject = "allocation " + Ids.brief(event.id());
         if (event instanceof AllocationEvent.AllocationPlaced placed) {
             Allocation allocation = placed.allocation();
@@ -205,7 +206,7 @@ final class Narrator {
                             Phrases.placement(allocation));
         }
         if (event instanceof AllocationEvent.AllocationReported reported) {
-            return subject + " " + Phrases.report(reported.report(), node);
+            return subject + " " + Phrases.report(reported.report(), node, time);
         }
         if (event instanceof AllocationEvent.AllocationLost) {
             return "%s was lost with %s".formatted(subject, node);

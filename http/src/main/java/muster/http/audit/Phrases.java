@@ -1,11 +1,15 @@
 package muster.http.audit;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import muster.protocol.allocation.Allocation;
 import muster.protocol.allocation.ClientReport;
 import muster.protocol.allocation.ClientStatus;
@@ -22,6 +26,8 @@ import muster.protocol.spec.JobType;
 
 /** The parts from which {@link Narrator} makes its sentences. */
 final class Phrases {
+    private static final Duration REPORT_DELAY = Duration.ofSeconds(5);
+
     private Phrases() {}
 
     static String count(long amount, String noun) {
@@ -118,7 +124,7 @@ final class Phrases {
     }
 
     /** What follows "allocation ID". */
-    static String report(ClientReport report, String node) {
+    static String report(ClientReport report, String node, Instant time) {
         Health health = report.health();
         List<String> tasks = new ArrayList<>();
         report.tasks()
@@ -129,7 +135,7 @@ final class Phrases {
             case RUNNING ->
                 health != null
                         ? "on %s was found %s".formatted(node, health.healthy() ? "healthy" : "unhealthy")
-                        : (tasks.isEmpty() ? "started on " : "was running on ") + node;
+                        : (tasks.isEmpty() && !ranAlready(report, time) ? "started on " : "was running on ") + node;
             case COMPLETE -> "completed on " + node;
             case FAILED -> "failed on " + node;
             case LOST, UNKNOWN -> "on %s was %s".formatted(node, report.status().label());
@@ -140,6 +146,15 @@ final class Phrases {
             tasks.add(report.description());
         }
         return tasks.isEmpty() ? status : status + ": " + String.join("; ", tasks);
+    }
+
+    /** A client also reports on tasks that merely go on, as after an update in place. */
+    private static boolean ranAlready(ClientReport report, Instant time) {
+        return report.tasks().values().stream()
+                .flatMap(task -> Stream.ofNullable(task.startedAt()))
+                .max(Comparator.naturalOrder())
+                .filter(latest -> latest.plus(REPORT_DELAY).isBefore(time))
+                .isPresent();
     }
 
     /** Empty for a task that simply runs. */

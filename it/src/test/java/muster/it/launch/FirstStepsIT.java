@@ -66,6 +66,10 @@ class FirstStepsIT {
         try (Program cluster =
                 new Program(root.resolve("log"), "cluster", "-servers=2", "-clients=1", "-port=" + port)) {
             cluster.start().awaitOutput("Ctrl-C", 1);
+            assertThat(cluster.output())
+                    .contains("export NOMAD_ADDR=http://127.0.0.1:%d CONSUL_HTTP_ADDR=127.0.0.1:%d"
+                            .formatted(port + 1000, port + 1005));
+            Program.run(0, "kv", "put", "-http-addr=127.0.0.1:" + (port + 1005), "colour", "red");
 
             Program.run(0, "job", "run", address, HELLO);
 

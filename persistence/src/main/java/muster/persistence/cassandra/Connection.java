@@ -14,6 +14,10 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +46,7 @@ public final class Connection implements AutoCloseable {
     private static final Duration LONE_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration PATIENT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration SCHEMA_TIMEOUT = Duration.ofSeconds(30);
+    private static final int KNOCK_MILLIS = 200;
     private static final int BYTES_PER_EXTRA_MILLISECOND = 1024;
 
     private final JournalSettings settings;
@@ -59,6 +64,10 @@ public final class Connection implements AutoCloseable {
 
     /** Blocks for one attempt to connect. */
     public static Connection open(JournalSettings settings) {
+        if (settings.contactPoints().stream().allMatch(Connection::isRefusedAt)) {
+            throw new UnavailableException(
+                    "the journal at %s is unavailable: Connection refused".formatted(settings.describe()));
+        }
         CqlSessionBuilder builder = CqlSession.builder()
                 .withConfigLoader(DriverConfigLoader.fromClasspath("muster-journal"))
                 .addContactPoints(settings.contactPoints())
@@ -87,6 +96,17 @@ public final class Connection implements AutoCloseable {
                     .formatted(settings.describe(), settings.datacenter(), known));
         }
         return new Connection(settings, session);
+    }
+
+    /** A session costs so much to build that servers which kept trying would take the CPU from a journal that is starting. */
+    private static boolean isRefusedAt(InetSocketAddress node) {
+        try (Socket socket = new Socket()) {
+            socket.connect(node, KNOCK_MILLIS);
+            return false;
+        } catch (IOException e) {
+            return e instanceof ConnectException
+                    && String.valueOf(e.getMessage()).contains("refused");
+        }
     }
 
     public JournalSettings settings() {
