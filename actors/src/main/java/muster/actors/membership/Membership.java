@@ -41,7 +41,10 @@ public final class Membership {
                     if (!serveOnce()) {
                         return;
                     }
-                } catch (RuntimeException | ExecutionException e) {
+                } catch (InterruptedException e) {
+                    throw e;
+                } catch (Exception e) {
+                    // Pekko throws checked exceptions that it does not declare, as when binding its port times out.
                     LOG.error("this server cannot take part in the cluster, and tries again", e);
                     endSession();
                     Thread.sleep(RETRY.toMillis());
