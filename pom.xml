@@ -9,6 +9,13 @@
   <packaging>pom</packaging>
   <description>A workload orchestrator with a journal that can replay and explain any past state.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>protocol</module>
     <module>hcl</module>
@@ -117,7 +124,7 @@
       </dependency>
       <dependency>
         <groupId>org.apache.pekko</groupId>
-        <artifactId>pekko-http_2.13</artifactId>
+        <artifactId>pekko-http-core_2.13</artifactId>
         <version>${pekko-http.version}</version>
       </dependency>
       <dependency>
@@ -215,7 +222,17 @@
         <artifactId>xz</artifactId>
         <version>1.12</version>
       </dependency>
-      <!-- Left to Maven, these three resolve to versions older than Pekko and logback need. -->
+      <!-- Left to Maven, these resolve to versions older than Pekko, logback and Micrometer need. -->
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
+      </dependency>
       <dependency>
         <groupId>com.typesafe</groupId>
         <artifactId>config</artifactId>
@@ -262,6 +279,30 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-site-plugin</artifactId>
+          <version>3.21.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.6.3</version>
+        </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
@@ -324,6 +365,23 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requirePluginVersions/>
+                    <dependencyConvergence/>
+                    <banDuplicatePomDependencyVersions/>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
@@ -359,6 +417,34 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=muster</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>no-unused-dependency</id>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoreAllNonTestScoped>true</ignoreAllNonTestScoped>
+                  <!-- A module may use what its dependencies bring, such as the rest of Pekko. -->
+                  <ignoredUsedUndeclaredDependencies>*</ignoredUsedUndeclaredDependencies>
+                  <!-- A module need not name these: they are inherited, only order the build, hold resources or are loaded by name. -->
+                  <ignoredUnusedDeclaredDependencies>
+                    <ignored>org.junit.jupiter:junit-jupiter</ignored>
+                    <ignored>net.jqwik:jqwik</ignored>
+                    <ignored>org.jspecify:jspecify</ignored>
+                    <ignored>muster:muster-cassandra</ignored>
+                    <ignored>ch.qos.logback:logback-classic</ignored>
+                    <ignored>org.apache.pekko:pekko-slf4j_2.13</ignored>
+                    <ignored>org.webjars.npm</ignored>
+                    <ignored>org.mvnpm</ignored>
+                  </ignoredUnusedDeclaredDependencies>
                 </configuration>
               </execution>
             </executions>

@@ -27,6 +27,17 @@
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-cluster-sharding-typed_2.13</artifactId>
+      <exclusions>
+        <!-- Only durable distributed data needs it, which sharding uses to remember entities. Muster's need not be. -->
+        <exclusion>
+          <groupId>org.lmdbjava</groupId>
+          <artifactId>lmdbjava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-persistence-typed_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
@@ -47,11 +58,6 @@
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-testkit-typed_2.13</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-persistence-testkit_2.13</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-http_2.13</artifactId>
+      <artifactId>pekko-http-core_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>

@@ -40,7 +40,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-persistence-typed_2.13</artifactId>
+      <artifactId>pekko-persistence_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -47,6 +47,7 @@ import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Snapshot;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.UnavailableException;
+import muster.protocol.schema.NewerFormatException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -134,6 +135,7 @@ public final class Server implements AutoCloseable {
         Server server = new Server(settings, openKeystore(settings.keys().folder()));
         server.archive.execute(() -> server.load(journal));
         server.membership.start();
+        server.view.outdated().thenAcceptAsync(server::retire, server.archive);
         server.every(server.clock, Gateway.TICK, server::tick);
         server.every(server.keyThread, KeyKeeper.TICK, server.keys::tick);
         server.every(server.archive, ARCHIVE_EVERY, server::tendJournal);
@@ -156,6 +158,8 @@ public final class Server implements AutoCloseable {
             return new Keystore(folder);
         } catch (IOException e) {
             throw new ServerStartException("cannot use the keystore %s: %s".formatted(folder, Preflight.reason(e)), e);
+        } catch (NewerFormatException e) {
+            throw new ServerStartException(Stages.messageOf(e), e);
         }
     }
 
@@ -223,7 +227,12 @@ public final class Server implements AutoCloseable {
                 // Every joiner comes here, so only a wait that lasts from now on is trouble.
                 health.reached();
                 health.failed(e, ticker.millis());
-                awaitKey(requireNonNull(opened));
+                if (!awaitKey(requireNonNull(opened))) {
+                    break;
+                }
+            } catch (NewerFormatException e) {
+                retire(e);
+                break;
             } catch (RuntimeException e) {
                 health.failed(e, began);
                 LockSupport.parkNanos(CONNECT_RETRY.toNanos());
@@ -234,8 +243,8 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** Asks the leader's server until the key is here. This server never makes one for a journal that has its own. */
-    private void awaitKey(Storage opened) {
+    /** Asks the leader's server until the key is here, or returns false if it never can be. This server never makes one for a journal that has its own. */
+    private boolean awaitKey(Storage opened) {
         while (keystore.isSeeking() && !archive.isShutdown()) {
             Stages.whenDone(
                     opened.record().read(),
@@ -247,7 +256,26 @@ public final class Server implements AutoCloseable {
                 keystore.rescan();
             } catch (IOException e) {
                 LOG.debug("cannot read the keystore: {}", e.toString());
+            } catch (NewerFormatException e) {
+                retire(e);
+                return false;
             }
+        }
+        return true;
+    }
+
+    /** A server that cannot read the journal must neither lead nor host entities. Blocks. */
+    private void retire(NewerFormatException cause) {
+        String why = "this server cannot use the journal until it is upgraded: " + cause.getMessage();
+        health.giveUp(why);
+        if (!ready.completeExceptionally(new ServerStartException(why, cause))) {
+            LOG.error("{}. It leaves the cluster", why);
+        }
+        gateway.stopTakingWork();
+        try {
+            membership.leave();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -28,6 +28,7 @@ import muster.persistence.audit.Verification;
 import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.history.MemoryJournal;
+import muster.persistence.log.StoredBatch;
 import muster.protocol.control.Consistency;
 import muster.protocol.control.History;
 import muster.protocol.control.Operations;
@@ -137,6 +138,26 @@ class ServerTest {
 
     private static ClusterState read(Server server) {
         return Stages.await(server.controlPlane().read(Consistency.CONSISTENT));
+    }
+
+    @Test
+    void aServerThatMeetsALaterReleasesBatchLeavesAndCannotStartAgain() throws IOException {
+        Server server = start("old");
+        Stages.await(server.ready());
+        Stages.await(register(server, "before", 0));
+        StoredBatch unreadable = journal.appendFromALaterRelease();
+
+        // Its write finds the batch's number taken.
+        register(server, "after", 0);
+
+        until(() -> server.controlPlane().status().journalProblem() != null);
+        assertThat(server.controlPlane().status().journalProblem()).contains("until it is upgraded", "has format 3");
+        assertThat(server.controlPlane().status().leader()).isNull();
+        Server restarted = start("old");
+        assertThatThrownBy(() -> Stages.await(restarted.ready()))
+                .isInstanceOf(ServerStartException.class)
+                .hasMessageContaining("has format 3, from a newer release of Muster");
+        assertThat(journal.batches.lastEntry().getValue()).isEqualTo(unreadable);
     }
 
     @Test

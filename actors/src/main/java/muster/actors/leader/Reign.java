@@ -21,6 +21,7 @@ import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.journal.Write;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.ViewUpdate;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +176,7 @@ public final class Reign implements Appender.Listener {
         }
         try {
             task.run();
-        } catch (MissingKeyException e) {
+        } catch (MissingKeyException | NewerFormatException e) {
             depose(Stages.messageOf(e));
         }
         outbox.flush();

@@ -19,6 +19,7 @@ public final class JournalHealth {
     private final Ticker ticker;
     private final Reminder reminder = new Reminder();
     private volatile @Nullable Trouble trouble;
+    private volatile @Nullable String verdict;
 
     public JournalHealth(Ticker ticker) {
         this.ticker = ticker;
@@ -38,6 +39,11 @@ public final class JournalHealth {
         remind();
     }
 
+    /** Notes that this server can never use the journal again, however well it reaches it. */
+    public void giveUp(String why) {
+        verdict = why;
+    }
+
     /** Says what the trouble is, if it lasts and has not been said lately. */
     public void remind() {
         problem()
@@ -46,6 +52,9 @@ public final class JournalHealth {
     }
 
     public Optional<String> problem() {
+        if (verdict != null) {
+            return Optional.of(verdict);
+        }
         return Optional.ofNullable(trouble)
                 .filter(known -> ticker.millis() - known.since() >= OUTAGE_AFTER_MILLIS)
                 .map(Trouble::message);

@@ -23,6 +23,7 @@ import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.journal.Entry;
 import muster.protocol.row.Row;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.ViewUpdate;
 import org.slf4j.Logger;
@@ -46,6 +47,7 @@ public final class View {
     private final List<Consumer<ViewUpdate>> listeners = new CopyOnWriteArrayList<>();
     private final NavigableMap<Long, CompletableFuture<ClusterState>> waiters = new TreeMap<>();
     private final CompletableFuture<Source> source = new CompletableFuture<>();
+    private final CompletableFuture<NewerFormatException> outdated = new CompletableFuture<>();
     private final Reminder trouble = new Reminder();
     private volatile Snapshot snapshot = Snapshot.EMPTY;
 
@@ -74,6 +76,11 @@ public final class View {
 
     public CompletionStage<Source> opened() {
         return source;
+    }
+
+    /** Completes if the log goes on with what only a later release can read. The view then never moves again. */
+    public CompletionStage<NewerFormatException> outdated() {
+        return outdated;
     }
 
     /** Only for a view that is open. */
@@ -175,6 +182,9 @@ public final class View {
         } catch (MissingKeyException e) {
             LOG.debug("the view waits: {}", e.getMessage());
             return false;
+        } catch (NewerFormatException e) {
+            outdated.complete(e);
+            return false;
         } catch (RuntimeException e) {
             if (trouble.isDue(ticker.millis())) {
                 LOG.error("this server's view is stuck at index {}", state().index(), e);
@@ -224,7 +234,12 @@ public final class View {
                     reading = false;
                     use.accept(result);
                 }),
-                failure -> folder.execute(() -> reading = false));
+                failure -> folder.execute(() -> {
+                    reading = false;
+                    if (failure instanceof NewerFormatException newer) {
+                        outdated.complete(newer);
+                    }
+                }));
     }
 
     private void jumpTo(Snapshot loaded) {

@@ -20,6 +20,7 @@ import muster.persistence.cassandra.JournalSettings;
 import muster.persistence.log.DamagedJournalException;
 import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.UnavailableException;
+import muster.protocol.schema.NewerFormatException;
 import picocli.CommandLine.Option;
 
 /** Names a journal to read with no server in between. */
@@ -50,6 +51,7 @@ final class JournalFlags {
         } catch (UnavailableException
                 | BeforeRetentionException
                 | DamagedJournalException
+                | NewerFormatException
                 | IllegalArgumentException
                 | IOException e) {
             throw new CommandFailure(e.getMessage(), e);

@@ -10,27 +10,25 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import muster.protocol.rpc.WireJson;
+import muster.protocol.schema.FormatLabel;
+import muster.protocol.schema.NewerFormatException;
 
 /**
  * One record on disk, as a line that names the format followed by JSON. It is replaced by a rename, so a reader finds
  * the old record or the new one wherever the agent was killed.
  */
 public record StateFile<T extends Record>(Path path, Class<T> type) {
-    private static final String MAGIC = "muster-client-state ";
-    private static final String FORMAT = "1";
+    static final FormatLabel FORMAT = new FormatLabel("muster-client-state", 1);
 
-    /** Empty if there is no file. Throws if it is damaged or of an unknown format. */
+    /** Empty if there is no file. Throws {@link IOException} if it is damaged, and {@link NewerFormatException} if it is a later release's. */
     public Optional<T> read() throws IOException {
         if (!Files.exists(path)) {
             return Optional.empty();
         }
         String[] parts = new String(Files.readAllBytes(path), StandardCharsets.UTF_8).split("\n", 2);
-        if (parts.length < 2 || !parts[0].startsWith(MAGIC)) {
-            throw new IOException(path + " is damaged: its first line is not \"" + MAGIC + FORMAT + "\"");
-        }
-        String format = parts[0].substring(MAGIC.length()).strip();
-        if (!format.equals(FORMAT)) {
-            throw new IOException("%s has format %s, and this release reads format %s".formatted(path, format, FORMAT));
+        FORMAT.refuseNewer(path.toString(), parts[0]);
+        if (parts.length < 2 || !parts[0].strip().equals(FORMAT.toString())) {
+            throw new IOException(path + " is damaged: its first line is not \"" + FORMAT + "\"");
         }
         try {
             return Optional.of(WireJson.PLAIN.read(parts[1].getBytes(StandardCharsets.UTF_8), type));
@@ -43,7 +41,7 @@ public record StateFile<T extends Record>(Path path, Class<T> type) {
     public void write(T value) throws IOException {
         Path draft = path.resolveSibling(path.getFileName() + ".new");
         try (OutputStream out = Files.newOutputStream(draft)) {
-            out.write((MAGIC + FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
+            out.write((FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
             out.write(WireJson.PLAIN.write(value));
         }
         Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);

@@ -24,7 +24,21 @@ class StateFileTest {
 
         Files.writeString(file.path(), Files.readString(file.path()).replace("state 1", "state 2"));
 
-        assertThatThrownBy(file::read).hasMessage(file.path() + " has format 2, and this release reads format 1");
+        assertThatThrownBy(file::read)
+                .hasMessage(
+                        file.path() + " has format 2, from a newer release of Muster: this one reads formats up to 1");
+    }
+
+    @Test
+    void oneFileOfALaterFormatKeepsTheAgentOutOfTheWholeFolder() throws IOException {
+        Path run = Files.createDirectories(folder.resolve("allocations/id/runs/web-1"));
+        Path newer = Files.writeString(run.resolve("container"), "muster-client-state 2\nunheard of");
+
+        assertThatThrownBy(() -> new StateFolder(folder).close())
+                .isInstanceOf(IOException.class)
+                .hasMessageContainingAll("web-1/container has format 2", "newer release");
+        assertThat(newer).hasContent("muster-client-state 2\nunheard of");
+        assertThat(folder.toFile().list()).containsExactly("allocations");
     }
 
     @Test

@@ -20,9 +20,13 @@ public final class Program implements AutoCloseable {
     private Process process;
 
     public Program(Path log, String... arguments) {
+        this(log, List.of(Installed.LAUNCHER.toString()), arguments);
+    }
+
+    /** With another installation's launcher, and whatever is to run that. */
+    public Program(Path log, List<String> launcher, String... arguments) {
         this.log = log;
-        command = Stream.concat(Stream.of(Installed.LAUNCHER.toString()), Stream.of(arguments))
-                .toList();
+        command = Stream.concat(launcher.stream(), Stream.of(arguments)).toList();
     }
 
     /** Runs a command to its end, expects the exit code, and returns what it printed. */

@@ -1,8 +1,10 @@
 package muster.persistence.cassandra;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -10,12 +12,17 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.entity.Ids;
+import muster.protocol.schema.FormatLabel;
+import muster.protocol.schema.NewerFormatException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The journal's keyspace and tables. Every method blocks. */
 public final class Schema {
     private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
+
+    /** The comment of every table. A release that raises it there keeps earlier ones out of the keyspace. */
+    private static final FormatLabel FORMAT = new FormatLabel("muster-journal", 1);
 
     private static final SortedMap<String, String> TABLES = new TreeMap<>(Map.of(
             "log",
@@ -65,8 +72,8 @@ public final class Schema {
             if (!present.contains(name)) {
                 // With an identifier of our choosing, servers that create a table at once create the same one.
                 String table = settings.keyspace() + "." + name;
-                connection.executeOnce("CREATE TABLE IF NOT EXISTS %s (%s) WITH ID = '%s'"
-                        .formatted(table, columns, Ids.derivedFrom(table)));
+                connection.executeOnce("CREATE TABLE IF NOT EXISTS %s (%s) WITH ID = '%s' AND comment = '%s'"
+                        .formatted(table, columns, Ids.derivedFrom(table), FORMAT));
             }
         });
     }
@@ -108,11 +115,12 @@ public final class Schema {
                 .orElse(Map.of());
     }
 
+    /** Throws {@link NewerFormatException} if any of them is a later release's. */
     private Set<String> tables() {
-        return connection
-                .executeOnce("SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?", settings.keyspace())
-                .stream()
-                .map(row -> row.getString("table_name"))
-                .collect(Collectors.toSet());
+        List<Row> tables = connection.executeOnce(
+                "SELECT table_name, comment FROM system_schema.tables WHERE keyspace_name = ?", settings.keyspace());
+        String what = "the journal in keyspace " + settings.keyspace();
+        tables.forEach(table -> FORMAT.refuseNewer(what, requireNonNullElse(table.getString("comment"), "")));
+        return tables.stream().map(row -> row.getString("table_name")).collect(Collectors.toSet());
     }
 }

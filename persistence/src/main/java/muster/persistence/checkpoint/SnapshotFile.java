@@ -10,6 +10,7 @@ import java.util.Objects;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.codec.Codec;
 import muster.persistence.keys.RootKey;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.view.ClusterState;
 
 /**
@@ -63,8 +64,10 @@ public record SnapshotFile(String region, String release, ClusterState state) {
         int version = numbers.getInt();
         if (version != FORMAT_VERSION) {
             throw new IllegalArgumentException(
-                    "the snapshot has format %d, and this release of Muster reads only format %d"
-                            .formatted(version, FORMAT_VERSION));
+                    version > FORMAT_VERSION
+                            ? NewerFormatException.ofFormat("the snapshot", version, FORMAT_VERSION)
+                                    .getMessage()
+                            : "the snapshot is damaged: it has no format");
         }
         int end = file.length - DIGEST_BYTES;
         if (!Arrays.equals(file, end, file.length, digestOf(file), 0, DIGEST_BYTES)) {

@@ -19,6 +19,7 @@ import muster.persistence.keys.RootKey;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.Submission;
 import muster.protocol.journal.Write;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.Shape;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,9 @@ public final class Codec<T> {
     public static final Codec<ClusterState> STATES = new Codec<>(ClusterState.class, 101);
     public static final Codec<Write.Part> PARTS = new Codec<>(Write.Part.class, 102);
     public static final Codec<Submission> SUBMISSIONS = new Codec<>(Submission.class, 103);
+
+    /** What a packed value without secrets begins with, so no format may have this number. */
+    private static final int ZLIB_FIRST_BYTE = 0x78;
 
     private static final int COUNTING_BUFFER_BYTES = 256;
     private static final int POOLED = 16;
@@ -121,15 +125,18 @@ public final class Codec<T> {
         return read(new Secrets.Joining(bytes), keys);
     }
 
-    /** Reads what {@link #pack} wrote. No compressed stream begins with the sealed format's number. */
+    /** Reads what {@link #pack} wrote. */
     public T unpack(InputStream stream, KeySource keys) {
         Secrets.Joining input = new Secrets.Joining(stream);
         Inflater inflater = new Inflater();
         try {
-            if (input.readByteUnsigned() == SEALED_FORMAT_VERSION) {
+            int first = input.readByteUnsigned();
+            if (first == SEALED_FORMAT_VERSION) {
                 input.unseal(keys);
-            } else {
+            } else if (first == ZLIB_FIRST_BYTE) {
                 input.setPosition(0);
+            } else {
+                throw unknown(first);
             }
             return read(input.inflating(inflater), keys);
         } catch (KryoException e) {
@@ -156,9 +163,7 @@ public final class Codec<T> {
                 version = input.readByteUnsigned();
             }
             if (version != FORMAT_VERSION) {
-                throw new FormatException(
-                        "the data has format %d, and this release of Muster reads only formats up to %d"
-                                .formatted(version, SEALED_FORMAT_VERSION));
+                throw unknown(version);
             }
             T value = type.cast(kryo.readClassAndObject(input));
             kryos.free(kryo);
@@ -166,6 +171,12 @@ public final class Codec<T> {
         } catch (KryoException e) {
             throw damaged(e);
         }
+    }
+
+    private RuntimeException unknown(int version) {
+        return version > SEALED_FORMAT_VERSION
+                ? NewerFormatException.ofFormat("a stored " + type.getSimpleName(), version, SEALED_FORMAT_VERSION)
+                : new FormatException("damaged %s: it has no format".formatted(type.getSimpleName()));
     }
 
     private FormatException damaged(KryoException cause) {

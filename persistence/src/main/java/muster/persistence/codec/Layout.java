@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.io.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.RecordShape;
 import muster.protocol.schema.Shape;
 import muster.protocol.schema.VariantShape;
@@ -128,8 +129,7 @@ interface Layout {
             int number = (int) input.readVarLong(false);
             RecordShape found = shape.numbered(number);
             if (found == null) {
-                throw new FormatException("%s number %d comes from a newer release of Muster"
-                        .formatted(shape.type().getSimpleName(), number));
+                throw NewerFormatException.ofCase(shape.type(), number);
             }
             return RecordLayout.of(found.type()).read(input);
         }

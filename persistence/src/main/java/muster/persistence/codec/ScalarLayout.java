@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import muster.protocol.schema.Bytes;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.Shape;
 
 /** The layout of a value that has no parts. */
@@ -37,8 +38,7 @@ record ScalarLayout(Kind kind, BiConsumer<Output, Object> writer, Function<Input
         List<Object> constants = enumeration.constants();
         return number(constants::indexOf, position -> {
             if (position < 0 || position >= constants.size()) {
-                throw new FormatException("%s number %d comes from a newer release of Muster"
-                        .formatted(enumeration.type().getSimpleName(), position));
+                throw NewerFormatException.ofCase(enumeration.type(), position);
             }
             return constants.get((int) position);
         });

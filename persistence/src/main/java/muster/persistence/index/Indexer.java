@@ -4,7 +4,10 @@ import java.util.SortedMap;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Position;
+import muster.protocol.audit.Term;
 import muster.protocol.schema.Bytes;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Indexes each segment of the log once it is complete, by reading it back, and drops what retention has passed. The leader
@@ -12,12 +15,14 @@ import muster.protocol.schema.Bytes;
  * depends on it.
  */
 public final class Indexer {
+    private static final Logger LOG = LoggerFactory.getLogger(Indexer.class);
     private static final int LAST_BUCKET = Postings.BUCKETS - 1;
 
     /** Every segment below is known to be indexed. */
     private long indexedBelow;
 
     private long droppedBelow;
+    private boolean metNewerEdition;
 
     /** Blocks until the index has caught up with that position. */
     public void catchUp(Storage storage, Position end) {
@@ -28,7 +33,13 @@ public final class Indexer {
             long era = Segment.era(indexedBelow);
             SortedMap<Long, Bytes> present = Stages.await(storage.index().bucket(era, LAST_BUCKET));
             for (; indexedBelow < incomplete && Segment.era(indexedBelow) == era; indexedBelow++) {
-                if (!Postings.isUsable(present.getOrDefault(indexedBelow, Bytes.EMPTY))) {
+                int edition = Postings.editionOf(present.getOrDefault(indexedBelow, Bytes.EMPTY));
+                if (edition > Term.EDITION && !metNewerEdition) {
+                    metNewerEdition = true;
+                    LOG.warn(
+                            "the audit index has edition {}, from a newer release of Muster: this one leaves those rows alone, and searches the log in their place",
+                            edition);
+                } else if (edition < Term.EDITION) {
                     Postings postings = new Postings(Math.max(firstKept, Segment.firstBatch(indexedBelow)));
                     postings.extendTo(Segment.lastBatch(indexedBelow), storage.log());
                     Stages.await(storage.index().putSegment(indexedBelow, postings.buckets()));

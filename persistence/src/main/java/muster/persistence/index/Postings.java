@@ -90,8 +90,12 @@ final class Postings {
     }
 
     static boolean isUsable(Bytes bucket) {
-        ByteBuffer stored = bucket.asBuffer();
-        return stored.remaining() >= Integer.BYTES && stored.getInt() == Term.EDITION;
+        return editionOf(bucket) == Term.EDITION;
+    }
+
+    /** 0 for a bucket that is missing or cut short. */
+    static int editionOf(Bytes bucket) {
+        return bucket.size() < Integer.BYTES ? 0 : bucket.asBuffer().getInt();
     }
 
     /** The offsets of the batches that may have the term. */

@@ -18,12 +18,14 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import muster.persistence.embedded.Preflight;
 import muster.protocol.schema.Bytes;
+import muster.protocol.schema.FormatLabel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The keys that one server holds, a file each. A key is usable only once it is synced to disk. */
+/** The keys that one server holds, a file each: the format's label, the key and a checksum. A key is usable only once it is synced to disk. */
 public final class Keystore implements KeySource {
     private static final Logger LOG = LoggerFactory.getLogger(Keystore.class);
+    private static final FormatLabel FORMAT = new FormatLabel("muster-key", 1);
     private static final String SUFFIX = ".key";
 
     private final Path folder;
@@ -42,26 +44,33 @@ public final class Keystore implements KeySource {
         read(problem -> LOG.debug("{}", problem));
     }
 
-    /** A damaged file counts as missing, so that a peer's copy replaces it. */
+    /** A damaged file counts as missing, so that a peer's copy replaces it. A later release's file must not be. */
     private synchronized void read(Consumer<String> complain) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file :
                     files.filter(each -> each.toString().endsWith(SUFFIX)).toList()) {
                 String id = file.getFileName().toString().replace(SUFFIX, "");
                 try {
-                    String[] words = Files.readString(file, StandardCharsets.ISO_8859_1)
-                            .strip()
-                            .split("\\s+", -1);
-                    RootKey key = new RootKey(id, Bytes.fromBase64(words[0]));
-                    if (words.length != 2 || !words[1].equals(checksum(key))) {
-                        throw new IllegalArgumentException("it does not match its checksum");
-                    }
-                    held.putIfAbsent(id, key);
+                    held.putIfAbsent(id, parse(id, file));
                 } catch (IllegalArgumentException e) {
                     complain.accept("the key file %s is damaged: %s".formatted(file, e.getMessage()));
                 }
             }
         }
+    }
+
+    private static RootKey parse(String id, Path file) throws IOException {
+        String text = Files.readString(file, StandardCharsets.ISO_8859_1).strip();
+        FORMAT.refuseNewer("the key file " + file, text);
+        String[] words = text.split("\\s+", -1);
+        if (words.length != 4 || !FORMAT.toString().equals(words[0] + " " + words[1])) {
+            throw new IllegalArgumentException("it is not \"%s\", a key and a checksum".formatted(FORMAT));
+        }
+        RootKey key = new RootKey(id, Bytes.fromBase64(words[2]));
+        if (!words[3].equals(checksum(key))) {
+            throw new IllegalArgumentException("it does not match its checksum");
+        }
+        return key;
     }
 
     private static String checksum(RootKey key) {
@@ -103,7 +112,7 @@ public final class Keystore implements KeySource {
             Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.writeString(
                     draft,
-                    key.material().toBase64() + " " + checksum(key) + "\n",
+                    FORMAT + "\n" + key.material().toBase64() + " " + checksum(key) + "\n",
                     StandardOpenOption.WRITE,
                     StandardOpenOption.SYNC);
             Files.move(draft, folder.resolve(key.id() + SUFFIX), StandardCopyOption.ATOMIC_MOVE);

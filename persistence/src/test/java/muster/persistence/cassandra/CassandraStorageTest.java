@@ -35,6 +35,7 @@ import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
 import muster.protocol.journal.Entry;
 import muster.protocol.schema.Bytes;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,6 +46,39 @@ import org.junit.jupiter.api.io.TempDir;
 class CassandraStorageTest {
     private static final Incarnation ONE = new Incarnation("127.0.0.1", 4648, 1);
     private static final Incarnation OTHER = new Incarnation("127.0.0.1", 4658, -2);
+
+    private static final String FIRST_COLUMNS = """
+            audit_index.era bigint partition_key 0
+            audit_index.bucket int clustering 0
+            audit_index.segment bigint clustering 1
+            audit_index.postings blob
+            checkpoint_chunks.sequence bigint partition_key 0
+            checkpoint_chunks.number int clustering 0
+            checkpoint_chunks.data blob
+            checkpoints.shelf int partition_key 0
+            checkpoints.sequence bigint clustering 0
+            checkpoints.last_index bigint
+            checkpoints.time timestamp
+            checkpoints.hash blob
+            checkpoints.chunks int
+            checkpoints.digest blob
+            cluster.name text partition_key 0
+            cluster.term bigint
+            cluster.beat bigint
+            cluster.state text
+            cluster.host text
+            cluster.port int
+            cluster.uid bigint
+            cluster.floor bigint
+            log.part bigint partition_key 0
+            log.sequence bigint clustering 0
+            log.last_index bigint
+            log.time timestamp
+            log.hash blob
+            log.epoch bigint
+            log.previous_hash blob
+            log.body blob
+            """;
 
     private static EmbeddedCassandra cassandra;
 
@@ -138,6 +172,42 @@ class CassandraStorageTest {
             Stages.await(shelf.dropSegments(0, Segment.PER_ERA));
             assertThat(Stages.await(shelf.bucket(0, 63))).isEmpty();
         }
+    }
+
+    @Test
+    void theTablesAreThoseOfTheFirstReleaseAndALaterReleasesAreLeftAlone() {
+        JournalSettings settings = keyspace("frozen");
+        Storage.openForServer(settings).close();
+        try (Connection connection = Connection.open(settings)) {
+            assertThat(columnsOf(connection)).containsAll(FIRST_COLUMNS.lines().toList());
+            assertThat(connection.executeOnce(
+                            "SELECT comment FROM system_schema.tables WHERE keyspace_name = 'frozen'"))
+                    .extracting(table -> table.getString("comment"))
+                    .containsOnly("muster-journal 1");
+
+            connection.executeOnce("ALTER TABLE frozen.log WITH comment = 'muster-journal 2'");
+            connection.executeOnce("DROP TABLE frozen.audit_index");
+            List<String> later = columnsOf(connection);
+
+            assertThatThrownBy(() -> Storage.openForServer(settings))
+                    .isInstanceOf(NewerFormatException.class)
+                    .hasMessageStartingWith("the journal in keyspace frozen has format 2, from a newer release");
+            assertThatThrownBy(() -> Storage.openExisting(settings)).isInstanceOf(NewerFormatException.class);
+            assertThat(columnsOf(connection)).isEqualTo(later);
+        }
+    }
+
+    private static List<String> columnsOf(Connection connection) {
+        return connection.executeOnce("SELECT * FROM system_schema.columns WHERE keyspace_name = 'frozen'").stream()
+                .map(row -> "%s.%s %s %s %d"
+                        .formatted(
+                                row.getString("table_name"),
+                                row.getString("column_name"),
+                                row.getString("type"),
+                                row.getString("kind"),
+                                row.getInt("position"))
+                        .replace(" regular -1", ""))
+                .toList();
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.SortedMap;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Event;
+import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.Shape;
 import muster.protocol.schema.Variant;
 import muster.protocol.schema.VariantShape;
@@ -130,7 +131,7 @@ class CodecTest {
         bytes[0] = Codec.SEALED_FORMAT_VERSION + 1;
 
         assertThatThrownBy(() -> Codec.STATES.decode(bytes))
-                .isInstanceOf(FormatException.class)
+                .isInstanceOf(NewerFormatException.class)
                 .hasMessageContaining("has format 3");
     }
 

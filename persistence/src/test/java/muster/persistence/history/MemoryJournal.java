@@ -1,6 +1,7 @@
 package muster.persistence.history;
 
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -16,6 +17,7 @@ import java.util.function.Supplier;
 import muster.persistence.checkpoint.CheckpointShelf;
 import muster.persistence.checkpoint.Checkpoints;
 import muster.persistence.checkpoint.Manifest;
+import muster.persistence.codec.Codec;
 import muster.persistence.index.IndexShelf;
 import muster.persistence.index.Segment;
 import muster.persistence.lease.ClusterRecord;
@@ -63,6 +65,25 @@ public final class MemoryJournal implements Log, CheckpointShelf, RecordStore, I
                 (RecordStore) proxy,
                 (IndexShelf) proxy,
                 () -> {});
+    }
+
+    /** Appends a batch that is whole and in its place, in a format that no release has yet. Returns it. */
+    public StoredBatch appendFromALaterRelease() {
+        while (true) {
+            StoredBatch last = batches.lastEntry().getValue();
+            Position end = last.position();
+            Bytes body = Bytes.copyOf(new byte[] {Codec.SEALED_FORMAT_VERSION + 1, 7, 7, 7});
+            Bytes numbers = Bytes.copyOf(ByteBuffer.allocate(2 * Long.BYTES)
+                    .putLong(end.sequence() + 1)
+                    .putLong(last.epoch())
+                    .array());
+            Position next = new Position(
+                    end.sequence() + 1, end.index() + 1, end.time(), Bytes.sha256(end.hash(), numbers, body));
+            StoredBatch batch = new StoredBatch(next, last.epoch(), end.hash(), body);
+            if (batches.putIfAbsent(batch.sequence(), batch) == null) {
+                return batch;
+            }
+        }
     }
 
     private static <T> CompletionStage<T> done(T value) {
