@@ -17,6 +17,7 @@ import muster.persistence.log.Position;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.journal.Batch;
+import muster.protocol.schema.NewerFormatException;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and decodes the log on a thread of its own, one page ahead of whoever folds it. */
@@ -78,7 +79,7 @@ final class ReadAhead implements AutoCloseable {
     private Batch open(StoredBatch batch) {
         try {
             return batch.openAfter(opened, annex);
-        } catch (DamagedJournalException | UnavailableException e) {
+        } catch (DamagedJournalException | NewerFormatException | UnavailableException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new DamagedJournalException(opened.index() + 1, Stages.messageOf(e));
