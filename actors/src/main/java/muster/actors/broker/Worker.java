@@ -20,9 +20,11 @@ import muster.persistence.cassandra.Stages;
 import muster.protocol.entity.Refusal;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationStatus;
+import muster.protocol.job.JobVersion;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Permit;
 import muster.protocol.row.Table;
+import muster.protocol.spec.GroupSpec;
 import muster.protocol.view.ClusterState;
 import muster.scheduler.Plan;
 import muster.scheduler.Scheduler;
@@ -46,6 +48,7 @@ public final class Worker {
     private final Executor planners;
     private final Ticker ticker;
     private final Random random;
+    private final PlanBudget budget = new PlanBudget();
     private final Set<Permit> working = ConcurrentHashMap.newKeySet();
 
     public Worker(View view, Submitter submitter, Contact contact, Executor planners, Ticker ticker, Random random) {
@@ -66,7 +69,7 @@ public final class Worker {
         // A delivery counts as taken only once the view has caught up, so the broker moves it if this server lags.
         CompletionStage<Optional<Refusal>> done = view.reached(delivery.index())
                 .thenCompose(state -> working.add(permit)
-                        ? attempt(delivery, 1)
+                        ? budget.within(sizeOf(state, delivery), () -> attempt(delivery, 1))
                         : CompletableFuture.completedFuture(Optional.empty()));
         Stages.whenDone(
                 done,
@@ -79,6 +82,18 @@ public final class Worker {
                     nack(permit, false, failure.toString());
                     working.remove(permit);
                 });
+    }
+
+    /** How many allocations the job may have. */
+    private static long sizeOf(ClusterState state, ToServer.Delivery delivery) {
+        Evaluation evaluation = state.evaluation(delivery.evaluationId());
+        JobVersion job = evaluation == null ? null : state.currentVersion(evaluation.job());
+        if (job == null) {
+            return 0;
+        }
+        return job.spec().type().runsOnEveryNode()
+                ? state.nodes().entities().size()
+                : job.spec().groups().stream().mapToLong(GroupSpec::count).sum();
     }
 
     private CompletionStage<Optional<Refusal>> attempt(ToServer.Delivery delivery, int attempt) {

@@ -73,7 +73,7 @@ final class RecordLayout implements Layout {
     public void write(Output output, Object record) {
         for (Slot slot : slots()) {
             Object value = slot.component().of(record);
-            if (value == null || value.equals(slot.component().absent())) {
+            if (value == null || isEmpty(value, slot.component().absent())) {
                 continue;
             }
             if (slot.secret() && output instanceof Secrets.Parting parting) {
@@ -85,6 +85,12 @@ final class RecordLayout implements Layout {
             }
         }
         output.writeByte(0);
+    }
+
+    /** Most fields of most records are empty, so this avoids {@code equals} where it can. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isEmpty(Object value, @Nullable Object absent) {
+        return value == absent || (absent != null && absent.equals(value));
     }
 
     @Override
