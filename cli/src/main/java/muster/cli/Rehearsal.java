@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -41,10 +42,22 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
-        Path scratch = Path.of(args[0]);
+    public static void main(String[] args) {
+        int code = 1;
+        try {
+            rehearse(Path.of(args[0]), args[1]);
+            code = 0;
+        } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
+            System.err.println("The rehearsal failed: " + e);
+        } finally {
+            // The server's threads would keep the JVM alive.
+            System.exit(code);
+        }
+    }
+
+    private static void rehearse(Path scratch, String journalArchive) throws IOException, InterruptedException {
         JournalNode node = JournalNode.onFreePorts(scratch.resolve("journal"));
-        try (EmbeddedCassandra journal = EmbeddedCassandra.launch(node, "-XX:ArchiveClassesAtExit=" + args[1])) {
+        try (EmbeddedCassandra journal = EmbeddedCassandra.launch(node, "-XX:ArchiveClassesAtExit=" + journalArchive)) {
             loadOwnClasses();
             journal.awaitReady();
             String address = "http://127.0.0.1:" + startServer(scratch, node);
@@ -55,8 +68,13 @@ public final class Rehearsal {
             Path job = Files.writeString(scratch.resolve("job.hcl"), JOB);
             run(List.of("job", "run", "-detach", "-address=" + address, job.toString()));
             run(List.of("job", "status", "-address=" + address, "rehearsal"));
+            // Writing the archive can take longer than close() waits.
+            ProcessHandle.of(journal.pid()).ifPresent(ProcessHandle::destroy);
+            journal.onExit()
+                    .toCompletableFuture()
+                    .orTimeout(3, TimeUnit.MINUTES)
+                    .join();
         }
-        System.exit(0);
     }
 
     /** Without the user's environment, whose token, region and certificates are meant for another cluster. */

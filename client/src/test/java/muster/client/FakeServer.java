@@ -67,6 +67,8 @@ final class FakeServer implements AutoCloseable {
     /** If set, every request for allocations is answered at once from this view. */
     volatile ClusterState staleView;
 
+    final AtomicInteger agentsStarted = new AtomicInteger();
+
     private final MemoryCluster cluster;
     private final HttpServer http;
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -89,10 +91,7 @@ final class FakeServer implements AutoCloseable {
             cluster.must(new AllocationCommand.Report(node.nodeId(), request.reports()));
             return new SendReports.Answer();
         });
-        route(
-                Rpc.CALLS,
-                (node, request) -> new AwaitCalls.Answer(Stream.ofNullable(calls.poll(200, TimeUnit.MILLISECONDS))
-                        .toList()));
+        route(Rpc.CALLS, (node, request) -> nextCall());
         route(
                 Rpc.SIGN,
                 (node, request) -> new SignIdentity.Answer("identity-of-" + request.task(), Instant.now(), null));
@@ -155,6 +154,17 @@ final class FakeServer implements AutoCloseable {
         polls.incrementAndGet();
         versionsSent.addAndGet(answer.versions().size());
         return answer;
+    }
+
+    /** A poll that an ended agent left behind must not take a call, and this server cannot see that a caller hung up. */
+    private AwaitCalls.Answer nextCall() throws InterruptedException {
+        int asker = agentsStarted.get();
+        AwaitCalls.Numbered call = calls.poll(200, TimeUnit.MILLISECONDS);
+        if (call != null && asker != agentsStarted.get()) {
+            calls.add(call);
+            call = null;
+        }
+        return new AwaitCalls.Answer(Stream.ofNullable(call).toList());
     }
 
     private void takeReply(HttpExchange exchange) throws IOException {

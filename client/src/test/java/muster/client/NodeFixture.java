@@ -119,6 +119,7 @@ abstract class NodeFixture {
 
     void startAgent() throws IOException {
         agent = ClientAgent.start(settings());
+        server.agentsStarted.incrementAndGet();
     }
 
     /** With the usual settings, but for the one part of this type. */
@@ -132,6 +133,7 @@ abstract class NodeFixture {
         agent.close();
         agent = ClientAgent.start(
                 (ClientSettings) ClientSettings.class.getConstructors()[0].newInstance(parts.toArray()));
+        server.agentsStarted.incrementAndGet();
     }
 
     void restartAgent() throws IOException {

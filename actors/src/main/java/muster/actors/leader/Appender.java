@@ -2,6 +2,8 @@ package muster.actors.leader;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import muster.actors.time.Ticker;
 import muster.persistence.cassandra.Stages;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Appender {
     private static final long PROBLEM_AFTER_MILLIS = 3000;
+    /** Whoever asked for a dropped answer asks again. */
+    private static final int MOST_AWAITING = 10_000;
 
     /** Told how each round ended, on the leader's thread. */
     interface Listener {
@@ -27,6 +31,7 @@ final class Appender {
     private final Executor leaderThread;
     private final Ticker ticker;
     private final Listener listener;
+    private final List<Runnable> awaitingRound = new ArrayList<>();
     private Sequencer.@Nullable Round round;
     private long since;
     private boolean retryDue;
@@ -50,6 +55,15 @@ final class Appender {
         insert(next);
     }
 
+    /** Runs the task once the round under way is stored, or at once if there is none. It is dropped if the round is lost. */
+    void afterRound(Runnable task) {
+        if (round == null) {
+            task.run();
+        } else if (awaitingRound.size() < MOST_AWAITING) {
+            awaitingRound.add(task);
+        }
+    }
+
     void retryIfFailed() {
         if (retryDue && round != null) {
             insert(round);
@@ -70,8 +84,11 @@ final class Appender {
                 stored -> leaderThread.execute(() -> {
                     round = null;
                     failure = null;
+                    List<Runnable> due = List.copyOf(awaitingRound);
+                    awaitingRound.clear();
                     if (stored.position().hash().equals(batch.position().hash())) {
                         listener.committed(sealed, batch);
+                        due.forEach(Runnable::run);
                     } else {
                         listener.lost(stored);
                     }

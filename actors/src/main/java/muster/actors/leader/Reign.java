@@ -225,12 +225,14 @@ public final class Reign implements Appender.Listener {
             several.appends().forEach(this::take);
             sequence();
         } else if (message instanceof ToLeader.AskIndex ask) {
-            ToServer answer =
-                    new ToServer.CommitIndex(ask.serial(), committed.position().index());
+            // A server may have found the insert under way in the log already, and told a caller of it.
+            Runnable answer = () -> appender.afterRound(() -> outbox.add(
+                    ask.from(),
+                    new ToServer.CommitIndex(ask.serial(), committed.position().index())));
             if (ask.confirmed()) {
-                lease.whenConfirmed(now, () -> post.toServer(ask.from(), answer));
+                lease.whenConfirmed(now, answer);
             } else {
-                lease.whenLeased(now, () -> post.toServer(ask.from(), answer));
+                lease.whenLeased(now, answer);
             }
         } else if (message instanceof ToLeader.Forget forget) {
             followers.forget(forget.server());

@@ -22,11 +22,14 @@ import muster.cli.FakeAgent;
 import muster.cli.api.Api;
 import muster.cli.api.Json;
 import muster.cli.api.Route;
+import muster.cli.config.LogLevel;
+import muster.cli.process.Logging;
 import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.protocol.agent.Diagnostics;
 import muster.protocol.control.MemoryCluster;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -53,6 +56,12 @@ class DiagnosisTest {
             HttpSettings.at(ANY_PORT, ANY_PORT), new MemoryCluster(), call -> new CompletableFuture<>(), diagnostics);
     private final String address = "http://127.0.0.1:" + server.httpAddress().getPort();
     private final Api api = new Api(address, "", null, "-address");
+
+    /** The level belongs to the JVM, where an earlier test may have started an agent. */
+    @BeforeEach
+    void logOnlyWarnings() {
+        Logging.apply(LogLevel.WARN, false);
+    }
 
     @AfterEach
     void stop() {

@@ -16,7 +16,7 @@ const PER_PAGE = 50;
 /** The API's parameter, its label, and an example. */
 const FILTERS = [
   ['entity', 'Entity', 'job/default/web'],
-  ['allocation', 'Allocation, by its whole ID', ''],
+  ['allocation', 'Allocation, by its ID', ''],
   ['actor', 'Actor', 'scheduler'],
   ['type', 'Type', 'JobRegistered'],
 ];
