@@ -76,6 +76,22 @@ class ServersTest extends NodeFixture {
     }
 
     @Test
+    void aServerThatIsCutOffCannotMakeTheClientForgetTheOthers() throws IOException {
+        try (FakeServer other = new FakeServer(cluster)) {
+            other.peers = List.of(server.address(), other.address());
+            server.peers = other.peers;
+            int heard = server.heartbeats.get();
+            eventually(() -> assertThat(server.heartbeats).hasValueGreaterThan(heard + 1));
+
+            server.leaderless = true;
+            server.peers = List.of(server.address());
+
+            int before = other.heartbeats.get();
+            eventually(() -> assertThat(other.heartbeats).hasValueGreaterThan(before + 2));
+        }
+    }
+
+    @Test
     void anyServerCanCallTheNode() throws IOException {
         try (FakeServer other = new FakeServer(cluster)) {
             server.peers = List.of(other.address());

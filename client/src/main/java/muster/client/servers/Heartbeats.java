@@ -53,7 +53,7 @@ final class Heartbeats extends Caller {
         answeredNanos = System.nanoTime();
         answered = true;
         dueNanos = sent + ttl.toNanos() / 3;
-        servers.learn(answer.servers());
+        servers.learn(answer.servers(), !answer.leaderless());
         leaderless = answer.leaderless() ? leaderless + 1 : 0;
         if (answer.leaderless()) {
             // Nobody may hear of this heartbeat. Once all servers have said so, the usual pace is quick enough.

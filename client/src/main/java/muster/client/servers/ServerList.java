@@ -50,11 +50,17 @@ public final class ServerList {
         change(() -> configured = parsed);
     }
 
-    void learn(List<String> addresses) {
+    /** Only a list that is known to be whole makes the client forget a server. */
+    void learn(List<String> addresses, boolean whole) {
         List<ServerAddress> parsed =
                 addresses.stream().limit(MOST_LEARNED).map(ServerAddress::parse).toList();
         if (!parsed.isEmpty()) {
-            change(() -> learned = parsed);
+            change(() -> learned = whole
+                    ? parsed
+                    : Stream.concat(learned.stream(), parsed.stream())
+                            .distinct()
+                            .limit(MOST_LEARNED)
+                            .toList());
         }
     }
 

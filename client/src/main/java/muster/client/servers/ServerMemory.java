@@ -29,7 +29,7 @@ public final class ServerMemory {
         try {
             file.read()
                     .filter(known -> known.configured().equals(servers.known().configured()))
-                    .ifPresent(known -> servers.learn(known.learned()));
+                    .ifPresent(known -> servers.learn(known.learned(), true));
         } catch (IOException | IllegalArgumentException e) {
             LOG.warn("Starting with only the configured servers: {}", e.getMessage());
         }

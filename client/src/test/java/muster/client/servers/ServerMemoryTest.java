@@ -18,7 +18,7 @@ class ServerMemoryTest {
         servers.configure(List.of(configured));
         try (StateFolder state = new StateFolder(folder)) {
             new ServerMemory(servers, state).start();
-            servers.learn(List.of(learned));
+            servers.learn(List.of(learned), true);
         }
         return servers.all().stream().map(ServerAddress::toString).toList();
     }

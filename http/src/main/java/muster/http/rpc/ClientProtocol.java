@@ -144,9 +144,10 @@ public final class ClientProtocol {
     private Heartbeat.Answer heartbeat(Request request) {
         ClusterState state = control.view();
         ClusterStatus status = control.status();
+        // Also those that seem lost: it may be this server that is cut off, and does not know it yet.
         List<String> servers = status.members().stream()
-                .filter(ClusterStatus.Member::alive)
                 .map(member -> member.server().rpcAddress())
+                .distinct()
                 .toList();
         if (state.node(credentials(request).nodeId()) == null) {
             // A server that is still loading cannot tell who calls, and sends the client on to one that can.

@@ -8,7 +8,7 @@ public record Heartbeat() {
     /**
      * When the next is due, and where it may go.
      *
-     * @param servers the rpc addresses of the live servers, as {@code host:port}
+     * @param servers the rpc addresses of the servers, lately lost ones included, as {@code host:port}
      * @param mustRegister whether the node is unknown or not ready
      * @param leaderless whether this server knows no leader to pass the heartbeat to; the client then tries the next
      * @param aclEnabled has the client demand tokens, even if its own configuration does not
