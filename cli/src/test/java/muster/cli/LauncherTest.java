@@ -79,6 +79,19 @@ class LauncherTest {
         assertThat(run("agent")).contains("[-XX:+UseG1GC][-Xmx8g]").doesNotContain("UseSerialGC");
     }
 
+    @Test
+    void aServerWithTlsGetsTheCompilerThatEncryptsQuickly() throws Exception {
+        Path folder = write(scratch.resolve("etc folder/server.hcl"), "server {\r\n enabled = true\r\n}\r\n")
+                .getParent();
+        write(folder.resolve("tls.json"), "{\"tls\": {\"http\": true}}");
+        Path client = write(scratch.resolve("client.hcl"), "# server {\nclient { server_join {} }\ntls {}\n");
+
+        assertThat(run("agent", "-config", folder.toString()))
+                .contains("muster.cli.Main")
+                .doesNotContain("TieredStopAtLevel");
+        assertThat(run("agent", "-config=" + client)).contains("[-XX:TieredStopAtLevel=1]");
+    }
+
     private void edit(String text) throws IOException {
         write(source, text);
         Files.setLastModifiedTime(

@@ -68,6 +68,8 @@ class LongJournal {
         }
         Position end = chronicle.position();
         System.out.printf("%,d entries in %,d batches%n", end.index(), end.sequence());
+        // Before a server encrypts, in a checkpoint, the secrets that this journal has in the clear.
+        System.out.printf("that is %,.0f entries a second%n", end.index() / offline("verify", "The journal is sound"));
         server.start().awaitWrites();
         once("indexing all of it", () -> awaitIndex(end));
         measureReads(workload.allocations);
@@ -75,7 +77,6 @@ class LongJournal {
         server.close();
         offline("replay", "service-1");
         System.out.printf("that is %,.0f entries a second%n", end.index() / offline("replay -full", "service-1"));
-        System.out.printf("that is %,.0f entries a second%n", end.index() / offline("verify", "The journal is sound"));
     }
 
     private void awaitIndex(Position end) {

@@ -12,7 +12,6 @@ import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Annex;
 import muster.persistence.log.DamagedJournalException;
-import muster.persistence.log.Log;
 import muster.persistence.log.Position;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.UnavailableException;
@@ -22,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and decodes the log on a thread of its own, one page ahead of whoever folds it. */
 final class ReadAhead implements AutoCloseable {
+    private static final int PAGE_BYTES = 512 << 10;
+
     record Opened(Position position, Batch batch) {}
 
     /** A failure waits behind the batches before it, so that the first bad index is the one that is named. */
@@ -64,11 +65,13 @@ final class ReadAhead implements AutoCloseable {
 
     private Page openPage() {
         List<Opened> batches = new ArrayList<>();
+        long bytes = 0;
         try {
-            while (batches.size() < Log.MOST_A_READ && stored.hasNext()) {
+            while (bytes < PAGE_BYTES && stored.hasNext()) {
                 StoredBatch batch = stored.next();
                 batches.add(new Opened(batch.position(), open(batch)));
                 opened = batch.position();
+                bytes += batch.body().size();
             }
             return new Page(batches, null);
         } catch (RuntimeException e) {

@@ -3,10 +3,7 @@ package muster.persistence.history;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.concurrent.CompletionStage;
 import java.util.function.LongConsumer;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.checkpoint.Checkpoints;
@@ -20,7 +17,6 @@ import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Fold;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -124,31 +120,8 @@ public final class JournalReader {
         return position.index();
     }
 
-    /** Every batch to the log's end. Each page is asked for while the one before is being used. */
+    /** Every batch to the log's end. */
     public Iterable<StoredBatch> batchesAfter(Position position) {
-        return () -> new Iterator<>() {
-            private Iterator<StoredBatch> page = Collections.emptyIterator();
-            private @Nullable CompletionStage<List<StoredBatch>> next = log.readFrom(position.sequence() + 1);
-
-            @Override
-            public boolean hasNext() {
-                if (!page.hasNext() && next != null) {
-                    List<StoredBatch> batches = Stages.await(next);
-                    page = batches.iterator();
-                    next = batches.isEmpty()
-                            ? null
-                            : log.readFrom(batches.get(batches.size() - 1).sequence() + 1);
-                }
-                return page.hasNext();
-            }
-
-            @Override
-            public StoredBatch next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                return page.next();
-            }
-        };
+        return () -> new LogCursor(log, position.sequence() + 1);
     }
 }
