@@ -32,6 +32,7 @@ final class ExecConversation {
     private final WebSocket socket;
     private final ExecSession session;
     private final CompletableFuture<Boolean> callerLeft = new CompletableFuture<>();
+    private volatile boolean revoked;
     private boolean inputOpen = true;
 
     ExecConversation(WebSocket socket, ExecSession session) {
@@ -49,12 +50,31 @@ final class ExecConversation {
             while (!completes(over, PING_INTERVAL)) {
                 socket.ping();
             }
-            if (!callerLeft.isDone()) {
+            if (!callerLeft.isDone() && !revoked) {
                 send(Output.exit(session.exit().join()));
             }
+        } catch (IOException e) {
+            if (!revoked) {
+                throw e;
+            }
         }
-        socket.sayFarewell(WebSocket.NORMAL, "");
+        sayFarewell();
         completes(callerLeft, FAREWELL_PATIENCE);
+    }
+
+    /** The command goes first, since a farewell waits for a caller that may not be reading. Its death is not reported. */
+    void revoke() {
+        revoked = true;
+        session.close();
+        sayFarewell();
+    }
+
+    private void sayFarewell() {
+        if (revoked) {
+            socket.sayFarewell(WebSocket.REFUSED, "Permission denied");
+        } else {
+            socket.sayFarewell(WebSocket.NORMAL, "");
+        }
     }
 
     private static boolean completes(CompletableFuture<?> future, Duration patience)

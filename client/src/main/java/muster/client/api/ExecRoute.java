@@ -87,20 +87,19 @@ record ExecRoute(Exchange exchange, Supplier<AllocationView> find, boolean allow
                         String.valueOf(e.getMessage()));
                 return;
             }
-            Gate.Hold hold = doorman.gate().hold(secret, right, () -> revoke(socket, session));
+            ExecConversation conversation = new ExecConversation(socket, session);
+            Gate.Hold hold = doorman.gate().hold(secret, right, () -> revoke(socket, conversation));
             try (hold) {
-                new ExecConversation(socket, session).run();
+                conversation.run();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    /** The command goes first, since a farewell waits for a caller that may not be reading. */
-    private static void revoke(WebSocket socket, ExecSession session) {
-        session.close();
+    private static void revoke(WebSocket socket, ExecConversation conversation) {
         var unused = hangUpLater(socket);
-        socket.sayFarewell(WebSocket.REFUSED, "Permission denied");
+        conversation.revoke();
     }
 
     private static ExecMessages.Greeting awaitGreeting(WebSocket socket) throws IOException {
