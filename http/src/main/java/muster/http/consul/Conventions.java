@@ -16,8 +16,10 @@ import muster.http.edge.Route;
 import muster.http.json.Fields;
 import muster.http.json.Json;
 import muster.http.nomad.Reads;
+import muster.http.query.Answer;
 import muster.http.query.Moments;
 import muster.http.query.Query;
+import muster.http.query.Result;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.text.Durations;
@@ -75,14 +77,18 @@ public final class Conventions {
     /** Answers at once, blocking, streamed or from the past. What is absent is a 404 with an index and no body. */
     public CompletionStage<Reply> answer(Request request, Query query, Function<Body, Reply> found) {
         requireUnit(request.parameters());
-        return reads.answer(
-                request,
-                query,
-                result -> stamped(
-                        result.answer().found()
-                                ? found.apply(result.answer().body())
-                                : Reply.empty().withStatus(404),
-                        result.index()));
+        return reads.answer(request, query, new Wording(this, found));
+    }
+
+    /** A record, since equal wordings share a reply. */
+    private record Wording(Conventions conventions, Function<Body, Reply> found) implements Function<Result, Reply> {
+        @Override
+        public Reply apply(Result result) {
+            Answer answer = result.answer();
+            Reply reply =
+                    answer.found() ? found.apply(answer.body()) : Reply.empty().withStatus(404);
+            return conventions.stamped(reply, result.index());
+        }
     }
 
     public static Duration waitOf(Parameters parameters) {

@@ -41,6 +41,7 @@ final class Exchanges {
     private final Materializer materializer;
     private final Bodies bodies;
     private final Level logLevel;
+    private final Encore<Reply, HttpResponse> forTheWoken = new Encore<>(Exchanges::uncompressed);
 
     Exchanges(RouteTable routes, Port port, WorkPool pool, Materializer materializer) {
         this.routes = routes;
@@ -123,7 +124,8 @@ final class Exchanges {
                 || !GZIP_ACCEPTED
                         .matcher(Request.header(http, "Accept-Encoding"))
                         .find()) {
-            return CompletableFuture.completedFuture(response(reply, body.bytes()));
+            return CompletableFuture.completedFuture(
+                    lifetime.hasParked() ? forTheWoken.of(reply) : uncompressed(reply));
         }
         return body.gzipped(pool).thenApply(packed -> response(reply, packed).addHeaders(GZIPPED));
     }
@@ -134,6 +136,10 @@ final class Exchanges {
             lifetime.onEnd(stop::shutdown);
             return done.whenComplete((ignored, failure) -> lifetime.end());
         });
+    }
+
+    private static HttpResponse uncompressed(Reply reply) {
+        return response(reply, ((Reply.Whole) reply.content()).body().bytes());
     }
 
     static HttpResponse response(Reply reply, ByteString body) {

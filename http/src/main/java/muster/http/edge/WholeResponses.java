@@ -2,6 +2,7 @@ package muster.http.edge;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
 import muster.http.socket.Link;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.DateTime;
@@ -12,18 +13,21 @@ import org.apache.pekko.util.ByteString;
 
 /** Writes a small response with a whole body as HTTP/1.1, for the two cases that do not wait for a connection's stream. */
 final class WholeResponses {
-    private record Stamp(long second, String text) {}
-
-    private static volatile Stamp date = new Stamp(0, "");
+    private static final Encore<HttpResponse, Optional<ByteString>> RENDERED = new Encore<>(WholeResponses::render);
 
     private WholeResponses() {}
 
     /** Returns false, having sent nothing, if the response is not a simple one or the link has no room for it. */
     static boolean offer(HttpResponse response, Link link) {
+        Optional<ByteString> bytes = RENDERED.of(response);
+        return bytes.isPresent() && link.offer(bytes.get());
+    }
+
+    private static Optional<ByteString> render(HttpResponse response) {
         if (!(response.entity() instanceof HttpEntity.Strict entity)
                 || entity.getData().size() > Link.SLICE_BYTES
                 || !response.status().allowsEntity()) {
-            return false;
+            return Optional.empty();
         }
         StringBuilder head = new StringBuilder(256).append("HTTP/1.1 ");
         head.append(response.status().intValue())
@@ -31,11 +35,11 @@ final class WholeResponses {
                 .append(response.status().reason());
         for (HttpHeader header : response.getHeaders()) {
             if (header.value().indexOf('\r') >= 0 || header.value().indexOf('\n') >= 0) {
-                return false;
+                return Optional.empty();
             }
             head.append("\r\n").append(header.name()).append(": ").append(header.value());
         }
-        head.append("\r\nDate: ").append(now());
+        head.append("\r\nDate: ").append(DateTime.now().toRfc1123DateTimeString());
         if (!entity.getContentType().equals(ContentTypes.NO_CONTENT_TYPE)) {
             head.append("\r\nContent-Type: ").append(entity.getContentType());
         }
@@ -44,16 +48,6 @@ final class WholeResponses {
         byte[] body = entity.getData().toArrayUnsafe();
         byte[] whole = Arrays.copyOf(start, start.length + body.length);
         System.arraycopy(body, 0, whole, start.length, body.length);
-        return link.offer(ByteString.fromArrayUnsafe(whole));
-    }
-
-    private static String now() {
-        long millis = System.currentTimeMillis();
-        Stamp known = date;
-        if (known.second() != millis / 1000) {
-            known = new Stamp(millis / 1000, DateTime.create(millis).toRfc1123DateTimeString());
-            date = known;
-        }
-        return known.text();
+        return Optional.of(ByteString.fromArrayUnsafe(whole));
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import muster.http.edge.ApiException;
+import muster.http.edge.Encore;
 import muster.http.edge.Parameters;
 import muster.http.edge.Reply;
 import muster.http.edge.Request;
@@ -42,6 +43,11 @@ public final class Reads {
 
     private final ControlPlane control;
     private final Queries queries;
+    private final Function<Result, Reply> nomadsWording = this::reply;
+    private final Encore<Woken, Reply> replies =
+            new Encore<>(woken -> woken.wording().apply(woken.result()));
+
+    private record Woken(Result result, Function<Result, Reply> wording) {}
 
     public Reads(ControlPlane control, Queries queries) {
         this.control = control;
@@ -87,10 +93,10 @@ public final class Reads {
     }
 
     public CompletionStage<Reply> answer(Request request, Query query) {
-        return answer(request, query, this::reply);
+        return answer(request, query, nomadsWording);
     }
 
-    /** Answers in whichever form is asked for. All but a stream are worded by {@code reply}. */
+    /** Answers in whichever form is asked for. All but a stream are worded by {@code reply}; readers that one write wakes share their reply if they pass equal functions. */
     public CompletionStage<Reply> answer(Request request, Query query, Function<Result, Reply> reply) {
         Parameters parameters = request.parameters();
         long index = parameters.number("index", 0);
@@ -113,7 +119,7 @@ public final class Reads {
         }
         return request.resumingInline(freshEnough(parameters))
                 .thenCompose(fresh -> queries.await(request, query, index, wait))
-                .thenApply(reply);
+                .thenApply(result -> index > 0 ? replies.of(new Woken(result, reply)) : reply.apply(result));
     }
 
     public static long resumeAfter(Request request) {
