@@ -3,17 +3,13 @@ package muster.it.bench;
 import java.net.InetSocketAddress;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import muster.it.support.Patiently;
-import muster.protocol.entity.Ids;
 import muster.protocol.node.Capacity;
-import muster.protocol.node.DriverInfo;
 import muster.protocol.node.NodeInfo;
-import muster.protocol.node.NodeNetwork;
-import org.pcollections.TreePMap;
+import muster.protocol.node.SampleNodes;
 
 /** Simulated clients, spread over the servers. They heartbeat from the start, and take work once they are told to. */
 final class Fleet implements AutoCloseable {
@@ -44,21 +40,8 @@ final class Fleet implements AutoCloseable {
     }
 
     private static NodeInfo node(String name, long room) {
-        return new NodeInfo(
-                Ids.derivedFrom(name),
-                name,
-                "dc1",
-                "",
-                "default",
-                "127.0.0.1:4646",
-                TreePMap.from(Map.of("kernel.name", "linux", "driver.raw_exec", "1", "unique.hostname", name)),
-                TreePMap.empty(),
-                TreePMap.singleton("raw_exec", new DriverInfo(true, true, "Healthy")),
-                new Capacity(room * BenchJobs.CPU_MHZ, room * BenchJobs.MEMORY_MB, room * BenchJobs.DISK_MB),
-                Capacity.NONE,
-                4,
-                new NodeNetwork("lo", "127.0.0.1", 20_000, 32_000, List.of()),
-                TreePMap.empty());
+        return SampleNodes.node(
+                name, new Capacity(room * BenchJobs.CPU_MHZ, room * BenchJobs.MEMORY_MB, room * BenchJobs.DISK_MB));
     }
 
     void follow() {

@@ -7,115 +7,39 @@ import static com.microsoft.playwright.options.AriaRole.SLIDER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.BoundingBox;
-import com.microsoft.playwright.options.ColorScheme;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.regex.Pattern;
 import muster.it.support.Cable;
 import muster.it.support.Jobs;
 import muster.it.support.Patiently;
 import muster.it.support.Ports;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The web UI in Chromium, against one real cluster. With {@code -Dscreenshots}, pictures of it go to target/screenshots. */
+/** The web UI in Chromium, against one real cluster. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class WebUiIT {
-    private static final boolean SCREENSHOTS = Boolean.getBoolean("screenshots");
-
-    private static Shop shop;
-    private static Chromium chromium;
-    private static BrowserContext manager;
-
-    private Tab tab;
-
-    @BeforeAll
-    static void start() {
-        Chromium.require();
-        shop = new Shop();
-        shop.start();
-        chromium = new Chromium();
-        shop.stock();
-        manager = chromium.visitor(shop.api().address());
-        Tab first = new Tab(manager).open("/ui/");
-        signIn(first, shop.api().token());
-        first.page.close();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (shop != null) {
-            shop.close();
-        }
-        if (chromium != null) {
-            chromium.close();
-        }
-    }
-
-    @BeforeEach
-    void openTab() {
-        tab = new Tab(manager);
-    }
-
-    @AfterEach
-    void nothingWentWrongMeanwhile(TestInfo test) {
-        picture("after-" + test.getTestMethod().orElseThrow().getName());
-        tab.page.close();
-        assertThat(tab.faults).isEmpty();
-        assertThat(tab.requests)
-                .allSatisfy(request -> assertThat(request.url())
-                        .startsWith("http://127.0.0.1:")
-                        .doesNotContain(shop.api().token()));
-    }
-
-    private static void signIn(Tab into, String secret) {
-        into.click("Sign in");
-        into.page.getByLabel("Secret ID").fill(secret);
-        into.confirm();
-    }
-
-    private void becomeStranger(String address) {
-        tab.page.close();
-        tab = new Tab(chromium.visitor(address));
-    }
-
-    private static void delete(String path) {
-        assertThat(shop.api().call("DELETE", path, "", Duration.ofMinutes(1)).succeeded())
-                .isTrue();
-    }
-
-    private void picture(String name) {
-        if (SCREENSHOTS) {
-            for (ColorScheme scheme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
-                tab.page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
-                tab.page.screenshot(new Page.ScreenshotOptions()
-                        .setPath(Path.of(
-                                "target/screenshots", name + (scheme == ColorScheme.DARK ? "-dark.png" : ".png"))));
-            }
-        }
-    }
-
-    private void see(String name, String path, String... texts) {
-        tab.open(path);
-        List.of(texts).forEach(tab::shows);
-        assertThat(tab.page.locator(".loading, main [role=alert]")).hasCount(0);
-        assertThat(tab.page.locator(".timeline .bars i").first()).isVisible();
-        picture(name);
-    }
+class WebUiIT extends InBrowser {
+    /** Scrolls a few rows with each frame, as a wheel does. */
+    private static final String FRAME_TIMES = """
+            async grid => {
+              let scroller = grid;
+              while (scroller.scrollHeight <= scroller.clientHeight) scroller = scroller.parentElement;
+              const frame = () => new Promise(requestAnimationFrame);
+              const times = [];
+              for (let last = await frame(); times.length < 120; ) {
+                scroller.scrollTop += 120;
+                const now = await frame();
+                times.push(now - last);
+                last = now;
+              }
+              times.sort((a, b) => a - b);
+              return `median ${times[60].toFixed()} ms, 95% ${times[114].toFixed()} ms, over ${scroller.scrollTop} px`;
+            }""";
 
     @Test
     @Order(1)
@@ -482,6 +406,8 @@ class WebUiIT {
         Locator grid = tab.named(GRID, "Allocations");
         assertThat(grid).hasAttribute("aria-rowcount", "10001");
         assertThat(tab.rows().first()).containsText("crowd.one[0]");
+
+        System.out.println("frames while 10,000 allocations scroll: " + grid.evaluate(FRAME_TIMES));
 
         grid.press("End");
         assertThat(tab.rows("crowd.one[9999]")).isInViewport();

@@ -28,6 +28,10 @@ public final class SampleNodes {
     }
 
     public static NodeInfo node(String name, long cpuMhz, long memoryMb) {
+        return node(name, new Capacity(cpuMhz, memoryMb, 100_000));
+    }
+
+    public static NodeInfo node(String name, Capacity total) {
         return new NodeInfo(
                 Ids.derivedFrom(name),
                 name,
@@ -38,7 +42,7 @@ public final class SampleNodes {
                 TreePMap.from(Map.of("kernel.name", "linux", "driver.raw_exec", "1")),
                 TreePMap.empty(),
                 TreePMap.singleton("raw_exec", new DriverInfo(true, true, "Healthy")),
-                new Capacity(cpuMhz, memoryMb, 100_000),
+                total,
                 Capacity.NONE,
                 4,
                 new NodeNetwork("lo", "127.0.0.1", 20_000, 32_000, List.of()),
