@@ -131,6 +131,13 @@
         <groupId>org.apache.cassandra</groupId>
         <artifactId>java-driver-core</artifactId>
         <version>4.19.4</version>
+        <exclusions>
+          <!-- For a native clock, which Muster does not use. One of its jars has an unclear licence. -->
+          <exclusion>
+            <groupId>com.github.jnr</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>

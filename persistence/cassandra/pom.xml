@@ -26,6 +26,11 @@
           <groupId>org.gridkit.jvmtool</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <!-- Only Cassandra's own audit and query logs use these. One of their jars has an unclear licence. -->
+        <exclusion>
+          <groupId>com.github.jnr</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
   </dependencies>
