@@ -47,6 +47,8 @@ class ServersTest extends NodeFixture {
         assertThat(info.attributes())
                 .containsEntry("kernel.name", "linux")
                 .containsEntry("driver.raw_exec", "1")
+                .containsEntry("consul.version", "1.8.0")
+                .containsEntry("nomad.service_discovery", "true")
                 .containsKeys("cpu.arch", "os.name", "unique.hostname");
     }
 

@@ -33,6 +33,10 @@ public final class Fingerprint {
     /** For processors that do not tell their speed. */
     private static final long ASSUMED_MHZ = 1000;
 
+    /** Nomad adds constraints on these to jobs with services, and they stay in the JSON that users take along. */
+    private static final Map<String, String> APIS_SERVED =
+            Map.of("nomad.version", "1.11.3", "nomad.service_discovery", "true", "consul.version", "1.8.0");
+
     private Fingerprint() {}
 
     public static NodeInfo take(String id, ClientSettings settings) throws IOException {
@@ -51,6 +55,7 @@ public final class Fingerprint {
         attributes.put("unique.network.ip-address", network.address());
         attributes.put("nomad.advertise.address", settings.httpAdvertise());
         attributes.put("muster.version", settings.version());
+        attributes.putAll(APIS_SERVED);
         if (settings.tls().policy().http()) {
             attributes.put(NodeInfo.HTTPS_ATTRIBUTE, "true");
         }
