@@ -18,6 +18,7 @@ import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.spec.TaskSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.pcollections.TreePMap;
@@ -55,6 +56,15 @@ class WhyTest {
         assertThat(stage.output("why", "-at", String.valueOf(before), "web"))
                 .contains("placed on worker-3")
                 .doesNotContain("silent");
+    }
+
+    @Test
+    void aDriverThatNoNodeHasIsNamed() {
+        cluster.register(SampleNodes.node("worker"));
+        cluster.register(SampleJobs.editTask(SampleJobs.service("vm", 1), task -> task.with(TaskSpec::driver, "java")));
+        stage.schedule();
+
+        assertThat(stage.output("why", "vm")).contains("of 1 node, 1 lacked a healthy driver (it needs java)");
     }
 
     @Test

@@ -12,6 +12,7 @@ import muster.protocol.node.Capacity;
 import muster.protocol.node.Node;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobSpec;
+import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.placement.Resources;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +42,19 @@ record Obstacles(@Nullable JobSpec spec, @Nullable ClusterState present) {
                             .formatted(spec.datacenters(), spec.nodePool());
         }
         List<String> reasons = new ArrayList<>();
-        metrics.constraintFiltered()
-                .forEach((rule, nodes) ->
-                        reasons.add("%d %s ruled out by \"%s\"".formatted(nodes, nodes == 1 ? "was" : "were", rule)));
+        metrics.constraintFiltered().forEach((rule, nodes) -> reasons.add(nodes + " " + ruledOut(group, rule, nodes)));
         metrics.dimensionExhausted().forEach((dimension, nodes) -> reasons.add(nodes + " " + lack(group, dimension)));
         return "of %s, %s".formatted(count(metrics.nodesEvaluated(), "node"), Phrases.list(reasons));
+    }
+
+    private String ruledOut(String groupName, String rule, int nodes) {
+        GroupSpec group = spec == null ? null : spec.group(groupName);
+        if (group != null && rule.equals(PlacementMetrics.MISSING_DRIVERS)) {
+            List<String> drivers =
+                    group.tasks().stream().map(TaskSpec::driver).distinct().toList();
+            return "lacked a healthy driver (it needs %s)".formatted(Phrases.list(drivers));
+        }
+        return "%s ruled out by \"%s\"".formatted(nodes == 1 ? "was" : "were", rule);
     }
 
     private String lack(String groupName, String dimension) {

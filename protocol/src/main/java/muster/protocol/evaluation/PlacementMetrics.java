@@ -22,5 +22,8 @@ public record PlacementMetrics(
         int coalescedFailures,
         List<NodeScore> scores) {
 
+    /** Among {@code constraintFiltered}. These are Nomad's words, which programs look for. */
+    public static final String MISSING_DRIVERS = "missing drivers";
+
     public record NodeScore(String nodeId, double score, SortedMap<String, Double> parts) {}
 }

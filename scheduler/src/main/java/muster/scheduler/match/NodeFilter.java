@@ -1,5 +1,7 @@
 package muster.scheduler.match;
 
+import static muster.protocol.evaluation.PlacementMetrics.MISSING_DRIVERS;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Whether a group may run on a node, judged by what the node is and not by what runs there. */
 public final class NodeFilter {
     private static final String DEFAULT_HOST_NETWORK = "default";
-
-    private static final String MISSING_DRIVERS = "missing drivers";
 
     private record Rule(Predicate<NodeInfo> holds, String otherwise) {}
 
