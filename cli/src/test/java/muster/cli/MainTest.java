@@ -17,6 +17,11 @@ class MainTest {
         assertThat(agent.run(word).out()).startsWith("Muster v");
     }
 
+    @Test
+    void printsItsVersionForAProgram() {
+        assertThat(agent.run("version", "-json").out()).containsPattern("\"Version\": ?\"[^\"]+\"");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"job run -help", "job run --help", "help job run", "job run -h"})
     void helpHasExamples(String words) {

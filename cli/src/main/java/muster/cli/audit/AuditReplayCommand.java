@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.function.LongConsumer;
 import muster.cli.api.Json;
 import muster.cli.model.AllocationInfo;
 import muster.cli.model.JobInfo;
@@ -17,6 +19,7 @@ import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import muster.http.StateJson;
+import muster.persistence.audit.OfflineJournal;
 import muster.protocol.view.ClusterState;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,7 +58,7 @@ final class AuditReplayCommand implements Action {
         OptionalLong last = Moments.isIndex(at) ? OptionalLong.of(Long.parseLong(at.strip())) : OptionalLong.empty();
         return source.read(terminal, (journal, progress) -> {
             ClusterState state = full
-                    ? journal.replayAll(progress)
+                    ? replayAll(journal, progress, terminal)
                     : time == null ? journal.replay(last, progress) : journal.replay(time, progress);
             if (json) {
                 StateJson.write(state, terminal.out());
@@ -64,6 +67,18 @@ final class AuditReplayCommand implements Action {
             }
             return 0;
         });
+    }
+
+    private static ClusterState replayAll(OfflineJournal journal, LongConsumer progress, Terminal terminal) {
+        long began = System.nanoTime();
+        ClusterState state = journal.replayAll(progress);
+        terminal.err()
+                .printf(
+                        Locale.ROOT,
+                        "Replayed to index %d in %.1f s%n",
+                        state.index(),
+                        (System.nanoTime() - began) / 1e9);
+        return state;
     }
 
     /** Goes through the JSON, so that the tables are those of the live commands. */

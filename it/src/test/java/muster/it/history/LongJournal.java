@@ -159,6 +159,7 @@ class LongJournal {
                 return !program.isAlive();
             });
             assertThat(program.output()).contains(expected);
+            program.output().lines().filter(line -> line.startsWith("Replayed")).forEach(System.out::println);
         }
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.printf(
