@@ -5,6 +5,8 @@ import com.esotericsoftware.kryo.io.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.RecordShape;
 import muster.protocol.schema.Shape;
@@ -76,6 +78,9 @@ interface Layout {
     record MapLayout(Layout keys, Layout values) implements Layout {
         private static final PSortedMap<Object, Object> EMPTY = naturallyOrdered();
 
+        /** Each addition to an immutable map copies a path of its tree, so a larger one is built in one go. */
+        private static final int FEW = 16;
+
         // Shape admits only maps in their keys' natural order, whatever the type of the keys.
         @SuppressWarnings("unchecked")
         private static PSortedMap<Object, Object> naturallyOrdered() {
@@ -104,6 +109,13 @@ interface Layout {
             int count = input.readVarInt(true);
             expectKind(input, keys);
             expectKind(input, values);
+            if (count > FEW) {
+                SortedMap<Object, Object> all = new TreeMap<>();
+                for (int i = 0; i < count; i++) {
+                    all.put(keys.read(input), values.read(input));
+                }
+                return TreePMap.fromSortedMap(all);
+            }
             PSortedMap<Object, Object> map = EMPTY;
             for (int i = 0; i < count; i++) {
                 map = map.plus(keys.read(input), values.read(input));

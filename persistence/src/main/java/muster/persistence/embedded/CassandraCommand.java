@@ -16,7 +16,6 @@ public final class CassandraCommand {
             "-Xmn48m",
             "-Xmx512m",
             "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+PerfDisableSharedMem",
             "-Xlog:cds*=off",
@@ -28,6 +27,9 @@ public final class CassandraCommand {
             // By default a thread wakes 500 times a second to read the clock.
             "-Dcassandra.approximate_time_precision_ms=25",
             "-Dcassandra.shutdown_announce_in_ms=0");
+
+    /** On fewer, the optimizing compiler competes with the first minute's work. The launcher treats servers alike. */
+    private static final int CORES_FOR_OPTIMIZING = 8;
 
     private CassandraCommand() {}
 
@@ -48,6 +50,9 @@ public final class CassandraCommand {
         command.addAll(JVM_OPTIONS);
         if (Runtime.version().feature() >= 23) {
             command.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        if (Runtime.getRuntime().availableProcessors() < CORES_FOR_OPTIMIZING) {
+            command.add("-XX:TieredStopAtLevel=1");
         }
         if (hugePagesAreOnRequest()) {
             command.add("-XX:+UseTransparentHugePages");

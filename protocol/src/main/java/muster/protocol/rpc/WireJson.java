@@ -25,7 +25,10 @@ public final class WireJson {
     /** Fields are named as the record's components are. */
     public static final WireJson PLAIN = new WireJson(RecordShape.Component::name);
 
-    private static final JsonFactory FACTORY = new JsonFactory();
+    /** Allocations' ids are names here, and each new name would copy Jackson's table of all those before it. */
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
 
     private final Function<RecordShape.Component, String> naming;
 
