@@ -52,9 +52,7 @@ public record ClientSettings(
             List.of("driver.allowlist", "driver.denylist", "env.denylist", "user.denylist", "user.checked_drivers");
 
     /** What the node offers in place of what it measures. Zero means to measure. */
-    public record Capacity(int cpuMhz, int memoryMb, int diskMb) {
-        public static final Capacity MEASURED = new Capacity(0, 0, 0);
-    }
+    public record Capacity(int cpuMhz, int memoryMb, int diskMb) {}
 
     /** What tasks may not use. Ports are written like {@code 22,80,8500-8600}. */
     public record Reserved(int cpuMhz, int memoryMb, int diskMb, String ports) {

@@ -1,17 +1,9 @@
 package muster.protocol.tls;
 
-import java.security.KeyManagementException;
-import java.security.SecureRandom;
 import java.util.function.Supplier;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLContextSpi;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLServerSocketFactory;
-import javax.net.ssl.SSLSessionContext;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** How one kind of connection is secured. Each new connection uses the credentials of that moment. */
@@ -40,11 +32,6 @@ public final class Handshake {
         return made.context();
     }
 
-    /** A context for a library that asks only once: its engines and factories are always those of {@link #context}. */
-    public SSLContext followingContext() {
-        return new SSLContext(new Following(), context().getProvider(), "TLS") {};
-    }
-
     /** What every socket and engine must be given, at either end. */
     public SSLParameters parameters() {
         SSLParameters parameters = new SSLParameters(
@@ -68,43 +55,5 @@ public final class Handshake {
         engine.setUseClientMode(dials);
         engine.setSSLParameters(parameters());
         return engine;
-    }
-
-    private final class Following extends SSLContextSpi {
-        @Override
-        protected void engineInit(KeyManager[] keys, TrustManager[] trust, SecureRandom random)
-                throws KeyManagementException {
-            throw new KeyManagementException("this context follows the agent's credentials");
-        }
-
-        @Override
-        protected SSLSocketFactory engineGetSocketFactory() {
-            return context().getSocketFactory();
-        }
-
-        @Override
-        protected SSLServerSocketFactory engineGetServerSocketFactory() {
-            return context().getServerSocketFactory();
-        }
-
-        @Override
-        protected SSLEngine engineCreateSSLEngine() {
-            return context().createSSLEngine();
-        }
-
-        @Override
-        protected SSLEngine engineCreateSSLEngine(String host, int port) {
-            return context().createSSLEngine(host, port);
-        }
-
-        @Override
-        protected SSLSessionContext engineGetServerSessionContext() {
-            return context().getServerSessionContext();
-        }
-
-        @Override
-        protected SSLSessionContext engineGetClientSessionContext() {
-            return context().getClientSessionContext();
-        }
     }
 }

@@ -28,12 +28,6 @@ public final class Dict {
         return dict;
     }
 
-    public static Dict ofTexts(Map<String, String> entries) {
-        Dict dict = new Dict("");
-        dict.entries.putAll(entries);
-        return dict;
-    }
-
     public SortedMap<String, Object> entries() {
         return entries;
     }
