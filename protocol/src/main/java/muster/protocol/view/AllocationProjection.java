@@ -57,13 +57,13 @@ final class AllocationProjection {
         String nodeId = after == null ? null : after.nodeId();
         PSortedMap<String, String> ofJob =
                 Draft.set(draft.allocationsByJob.getOrDefault(jobKey, TreePMap.empty()), id, nodeId);
-        draft.allocationsByJob = Draft.set(draft.allocationsByJob, jobKey, ofJob.isEmpty() ? null : ofJob);
-        draft.allocations = Draft.set(draft.allocations, id, nodeId == null ? null : new AllocationRef(nodeId, null));
+        draft.allocationsByJob.set(jobKey, ofJob.isEmpty() ? null : ofJob);
+        draft.allocations.set(id, nodeId == null ? null : new AllocationRef(nodeId, null));
 
         String previousId = after == null ? null : after.placement().previous();
         AllocationRef previous = previousId == null ? null : draft.allocations.get(previousId);
         if (previousId != null && previous != null) {
-            draft.allocations = draft.allocations.plus(previousId, new AllocationRef(previous.nodeId(), id));
+            draft.allocations.set(previousId, new AllocationRef(previous.nodeId(), id));
             draft.touch(Table.ALLOCATION.row(previousId));
             draft.touch(Table.NODE_ALLOCATIONS.row(previous.nodeId()));
         }
@@ -102,12 +102,12 @@ final class AllocationProjection {
         if ((job == null || job.version(ref) == null) && !draft.retainedVersions.containsKey(ref.key())) {
             throw new IllegalStateException("version %d of job %s is gone".formatted(ref.number(), jobKey));
         }
-        draft.versionUsers = draft.versionUsers.plus(ref.key(), draft.versionUsers.getOrDefault(ref.key(), 0) + 1);
+        draft.versionUsers.set(ref.key(), draft.versionUsers.getOrDefault(ref.key(), 0) + 1);
     }
 
     private void release(VersionRef ref) {
         int users = draft.versionUsers.getOrDefault(ref.key(), 0) - 1;
-        draft.versionUsers = Draft.set(draft.versionUsers, ref.key(), users > 0 ? users : null);
+        draft.versionUsers.set(ref.key(), users > 0 ? users : null);
         if (users <= 0 && draft.retainedVersions.containsKey(ref.key())) {
             draft.retainedVersions = draft.retainedVersions.minus(ref.key());
             draft.stamp(ref.row(), false);
@@ -155,7 +155,7 @@ final class AllocationProjection {
                         : old.canaries(),
                 gainedHealth > 0 ? draft.time : old.lastHealthy());
         if (!progress.equals(old)) {
-            draft.deployments = draft.deployments.plus(
+            draft.deployments.set(
                     deploymentId,
                     new DeploymentRef(
                             ref.job(), ref.jobModifyIndex(), ref.progress().plus(after.group(), progress)));

@@ -16,6 +16,7 @@ import muster.protocol.job.JobVersion;
 import muster.protocol.journal.Entry;
 import muster.protocol.kv.KvStore;
 import muster.protocol.node.Node;
+import muster.protocol.row.MapDraft;
 import muster.protocol.row.Row;
 import muster.protocol.row.Stamp;
 import muster.protocol.row.StampsDraft;
@@ -32,17 +33,17 @@ import org.pcollections.PSortedMap;
 final class Draft {
     long index;
     Instant time;
-    PSortedMap<String, Job> jobs;
-    PSortedMap<String, JobStanding> standings;
-    PSortedMap<String, EvaluationRef> evaluations;
-    PSortedMap<String, DeploymentRef> deployments;
+    final MapDraft<String, Job> jobs;
+    final MapDraft<String, JobStanding> standings;
+    final MapDraft<String, EvaluationRef> evaluations;
+    final MapDraft<String, DeploymentRef> deployments;
     PSortedMap<String, Attention> attention;
     PSortedMap<String, JobId> everyNodeJobs;
     PSortedMap<String, JobId> periodicJobs;
-    PSortedMap<String, Node> nodes;
-    PSortedMap<String, AllocationRef> allocations;
-    PSortedMap<String, PSortedMap<String, String>> allocationsByJob;
-    PSortedMap<String, Integer> versionUsers;
+    final MapDraft<String, Node> nodes;
+    final MapDraft<String, AllocationRef> allocations;
+    final MapDraft<String, PSortedMap<String, String>> allocationsByJob;
+    final MapDraft<String, Integer> versionUsers;
     PSortedMap<String, JobVersion> retainedVersions;
     long capacityIndex;
     PSortedMap<String, Watch> watches;
@@ -71,17 +72,17 @@ final class Draft {
         this.touched = touched;
         index = state.index();
         time = state.time();
-        jobs = state.jobs().entities();
-        standings = state.jobs().standings();
-        evaluations = state.jobs().evaluations();
-        deployments = state.jobs().deployments();
+        jobs = new MapDraft<>(state.jobs().entities());
+        standings = new MapDraft<>(state.jobs().standings());
+        evaluations = new MapDraft<>(state.jobs().evaluations());
+        deployments = new MapDraft<>(state.jobs().deployments());
         attention = state.jobs().attention();
         everyNodeJobs = state.jobs().everyNodeJobs();
         periodicJobs = state.jobs().periodicJobs();
-        nodes = state.nodes().entities();
-        allocations = state.nodes().allocations();
-        allocationsByJob = state.nodes().byJob();
-        versionUsers = state.nodes().versionUsers();
+        nodes = new MapDraft<>(state.nodes().entities());
+        allocations = new MapDraft<>(state.nodes().allocations());
+        allocationsByJob = new MapDraft<>(state.nodes().byJob());
+        versionUsers = new MapDraft<>(state.nodes().versionUsers());
         retainedVersions = state.nodes().retainedVersions();
         capacityIndex = state.nodes().capacityIndex();
         watches = state.watches();
@@ -108,8 +109,21 @@ final class Draft {
         return new ClusterState(
                 index,
                 time,
-                new JobTables(jobs, standings, evaluations, deployments, attention, everyNodeJobs, periodicJobs),
-                new NodeTables(nodes, allocations, allocationsByJob, versionUsers, retainedVersions, capacityIndex),
+                new JobTables(
+                        jobs.build(),
+                        standings.build(),
+                        evaluations.build(),
+                        deployments.build(),
+                        attention,
+                        everyNodeJobs,
+                        periodicJobs),
+                new NodeTables(
+                        nodes.build(),
+                        allocations.build(),
+                        allocationsByJob.build(),
+                        versionUsers.build(),
+                        retainedVersions,
+                        capacityIndex),
                 watches,
                 variables,
                 settings,

@@ -34,7 +34,7 @@ final class JobProjection {
     static boolean apply(Draft draft, String key, Event<?> event, List<Row> rows) {
         Job before = draft.jobs.get(key);
         Job after = (Job) event.evolveAny(before);
-        draft.jobs = Draft.set(draft.jobs, key, after);
+        draft.jobs.set(key, after);
         JobId id = requireNonNull(before != null ? before : after).id();
         JobProjection projection = new JobProjection(draft, key, Job.orEmpty(before, id), Job.orEmpty(after, id));
         rows.forEach(projection::project);
@@ -100,11 +100,11 @@ final class JobProjection {
         draft.stamp(row, evaluation != null);
         draft.stamp(Table.JOB_EVALUATIONS.row(key), !after.evaluations().isEmpty());
         if (evaluation == null) {
-            draft.evaluations = draft.evaluations.minus(row.key());
+            draft.evaluations.set(row.key(), null);
             return;
         }
         if (old == null) {
-            draft.evaluations = draft.evaluations.plus(row.key(), new EvaluationRef(after.id(), specIndex()));
+            draft.evaluations.set(row.key(), new EvaluationRef(after.id(), specIndex()));
         }
         boolean completed = evaluation.status() == EvaluationStatus.COMPLETE;
         Attention attention = draft.attention.get(key);
@@ -131,10 +131,9 @@ final class JobProjection {
         draft.stamp(row, exists);
         draft.stamp(Table.JOB_DEPLOYMENTS.row(key), !after.deployments().isEmpty());
         if (!exists) {
-            draft.deployments = draft.deployments.minus(row.key());
+            draft.deployments.set(row.key(), null);
         } else if (!before.deployments().containsKey(row.key())) {
-            draft.deployments =
-                    draft.deployments.plus(row.key(), new DeploymentRef(after.id(), specIndex(), TreePMap.empty()));
+            draft.deployments.set(row.key(), new DeploymentRef(after.id(), specIndex(), TreePMap.empty()));
         }
         Deployment old = before.deployments().get(row.key());
         Deployment deployment = after.deployments().get(row.key());

@@ -17,7 +17,7 @@ final class NodeProjection {
     static boolean apply(Draft draft, String nodeId, Event<?> event, List<Row> rows) {
         Node before = draft.nodes.get(nodeId);
         Node after = (Node) event.evolveAny(before);
-        draft.nodes = Draft.set(draft.nodes, nodeId, after);
+        draft.nodes.set(nodeId, after);
         for (Row row : rows) {
             if (row.table() == Table.ALLOCATION) {
                 AllocationProjection.apply(

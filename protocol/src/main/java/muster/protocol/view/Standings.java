@@ -25,7 +25,7 @@ final class Standings {
         if (after.equals(before)) {
             return;
         }
-        draft.standings = draft.standings.plus(key, after);
+        draft.standings.set(key, after);
         if (before == null
                 || !before.groups().equals(after.groups())
                 || !before.children().equals(after.children())) {
@@ -39,7 +39,7 @@ final class Standings {
 
     static void remove(Draft draft, String key, JobVersion last) {
         JobStanding standing = requireNonNull(draft.standings.get(key));
-        draft.standings = draft.standings.minus(key);
+        draft.standings.set(key, null);
         draft.stamp(Table.JOB_SUMMARY.row(key), false);
         recount(draft, last, standing.status(), JobStatus.DEAD);
     }
