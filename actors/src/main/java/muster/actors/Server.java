@@ -183,6 +183,7 @@ public final class Server implements AutoCloseable {
                 post,
                 view,
                 gateway.submissions(),
+                gateway.contact()::lastKnownServers,
                 tenure,
                 steward,
                 ticker,

@@ -90,6 +90,18 @@ public final class Contact {
         return serving() == null ? "No cluster leader" : "the leader did not answer in time";
     }
 
+    /** The servers that the last leader listed, but for itself if it took its leave. */
+    public List<ServerInfo> lastKnownServers() {
+        Word word = last;
+        return word == null
+                ? List.of()
+                : word.status().members().stream()
+                        .map(ClusterStatus.Member::server)
+                        .filter(server -> word.status().open()
+                                || !server.equals(word.status().leader()))
+                        .toList();
+    }
+
     public List<ServerHealth> servers() {
         ToServer.Status leader = serving();
         return leader == null ? List.of() : leader.servers();

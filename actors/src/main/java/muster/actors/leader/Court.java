@@ -1,7 +1,9 @@
 package muster.actors.leader;
 
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import muster.actors.GcSettings;
 import muster.actors.HeartbeatSettings;
 import muster.actors.gateway.Submitter;
@@ -13,6 +15,7 @@ import muster.protocol.control.ServerInfo;
 /**
  * What the leader works with.
  *
+ * @param lastKnownServers those that a new leader expects to hear from
  * @param dutyThread runs reviews, one at a time and away from the sequencer
  */
 public record Court(
@@ -22,6 +25,7 @@ public record Court(
         Post post,
         View view,
         Submitter submitter,
+        Supplier<List<ServerInfo>> lastKnownServers,
         Seat seat,
         Custody custody,
         Ticker ticker,

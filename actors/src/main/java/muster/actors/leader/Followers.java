@@ -68,6 +68,14 @@ final class Followers {
 
     private final SortedMap<String, Follower> byAddress = new TreeMap<>();
     private final SortedMap<String, Lost> lostByName = new TreeMap<>();
+    private final SortedMap<String, ServerInfo> expectedByName = new TreeMap<>();
+    private long expectedSince;
+
+    /** Those of the servers that do not say hello will be listed as lost, as a leader that has crashed must be. */
+    void expect(List<ServerInfo> servers, long now) {
+        servers.forEach(server -> expectedByName.put(server.name(), server));
+        expectedSince = now;
+    }
 
     /** Takes the last batch that is committed, and returns whether the server is new. */
     boolean greet(ToLeader.Hello hello, long committed, long now) {
@@ -91,6 +99,7 @@ final class Followers {
             follower.unconfirmedBytes -= follower.unconfirmed.removeFirst().bytes();
         }
         lostByName.remove(hello.server().name());
+        expectedByName.remove(hello.server().name());
         return isNew;
     }
 
@@ -104,11 +113,16 @@ final class Followers {
     /** After a pause of the leader's own, nobody's silence counts. */
     void excuse(long now) {
         byAddress.values().forEach(follower -> follower.heardAt = now);
+        expectedSince = now;
     }
 
     /** Forgets the servers that have been silent for long, and returns their addresses. */
     List<String> dropLost(long now) {
         lostByName.values().removeIf(lost -> now - lost.at() > REMEMBERED_MILLIS);
+        if (now - expectedSince > LOST_MILLIS) {
+            expectedByName.forEach((name, server) -> lostByName.put(name, new Lost(server, now, expectedSince, 0)));
+            expectedByName.clear();
+        }
         List<String> lost = byAddress.entrySet().stream()
                 .filter(entry -> now - entry.getValue().heardAt > LOST_MILLIS)
                 .map(Map.Entry::getKey)
@@ -131,6 +145,7 @@ final class Followers {
                 .filter(follower -> follower.server.name().equals(name))
                 .forEach(follower -> follower.dismissed = true);
         lostByName.remove(name);
+        expectedByName.remove(name);
     }
 
     List<ServerInfo> late(long now) {

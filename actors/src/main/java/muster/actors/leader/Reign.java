@@ -78,6 +78,7 @@ public final class Reign implements Appender.Listener {
         ticker = court.ticker();
         committed = court.view().snapshot();
         awakeAt = ticker.millis();
+        followers.expect(court.lastKnownServers().get(), awakeAt);
         sequencer = new Sequencer(epoch, this::honours, court.view().annex());
         later = task -> leaderThread.execute(() -> whileInOffice(task));
         shortly = task -> afterLinger.execute(() -> whileInOffice(task));

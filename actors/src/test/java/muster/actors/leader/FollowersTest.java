@@ -11,10 +11,13 @@ import org.junit.jupiter.api.Test;
 class FollowersTest {
     private final Followers followers = new Followers();
 
+    private static ServerInfo server(String name) {
+        return new ServerInfo(name, "global", "dc1", "127.0.0.1", 1, name + ":2", name + ":3", "1");
+    }
+
     private void hello(String name, long has, long committed, long now, boolean lacksJournal, boolean leaving) {
-        ServerInfo server = new ServerInfo(name, "global", "dc1", "127.0.0.1", 1, name + ":2", name + ":3", "1");
         followers.greet(
-                new ToLeader.Hello(name, server, has, List.of(), List.of(), 1, has, lacksJournal, leaving),
+                new ToLeader.Hello(name, server(name), has, List.of(), List.of(), 1, has, lacksJournal, leaving),
                 committed,
                 now);
     }
@@ -48,6 +51,15 @@ class FollowersTest {
                 .isEqualTo("other");
         assertThat(followers.workerNear("home", server -> 0, 1200)).isEqualTo("other");
         assertThat(followers.workerNear("home", server -> 1, 1000)).isNull();
+    }
+
+    @Test
+    void aNewLeaderListsTheServersThatNeverSayHello() {
+        followers.expect(List.of(server("former-leader"), server("slow")), 0);
+        assertThat(problemsAt(2000)).isEmpty();
+
+        hello("slow", 0, 0, 2000, false, false);
+        assertThat(problemsAt(3000)).containsExactly("former-leader:the leader does not hear it", "slow:");
     }
 
     @Test

@@ -159,6 +159,7 @@ final class SimulatedServer implements Post, Seat, Executor {
                     this,
                     view,
                     gateway.submissions(),
+                    gateway.contact()::lastKnownServers,
                     this,
                     UNENCRYPTED,
                     world.timeline.ticker,

@@ -159,6 +159,12 @@ class FailureIT {
             WiredServer leader = leader();
             leader.agent().program().kill();
             allBut(leader).forEach(Agent::awaitWrites);
+            Http survivor = allBut(leader).get(0).http();
+            Patiently.until(
+                    "the dead leader to be listed under the new one",
+                    () -> survivor.get("/v1/agent/members")
+                            .findValuesAsText("Status")
+                            .contains("failed"));
 
             servers().forEach(server -> server.program().kill());
             Patiently.sleep(PAST_THE_DEADLINE);
