@@ -15,6 +15,8 @@ import muster.http.filter.Filter;
 import muster.http.json.Json;
 import muster.protocol.row.Ranges;
 import muster.protocol.row.Row;
+import muster.protocol.row.Stamp;
+import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
@@ -86,21 +88,38 @@ public record Listing(
 
     /** Oldest first, as Nomad lists things with random identifiers, unless a prefix of those is given. */
     public Position byCreation(ClusterState state, Row row) {
-        return new Position(prefix.isEmpty() ? state.stamp(row).createIndex() : 0, row.key());
+        return byCreation(row.key(), state.stamp(row));
+    }
+
+    private Position byCreation(String key, Stamp stamp) {
+        return new Position(prefix.isEmpty() ? stamp.createIndex() : 0, key);
     }
 
     /** The page out of the items that have the prefix, in any order. */
     public <T> Answer page(Stream<T> items, Layout<T> layout) {
+        return pageOf(onward(placed(items, layout)), layout);
+    }
+
+    /**
+     * A table's items {@linkplain #byCreation by creation}, from the page's first on. They are put in order by their
+     * stamps, and only those that are pulled are looked up.
+     */
+    public <T> Stream<T> onwardByCreation(ClusterState state, Table table, Function<String, @Nullable T> find) {
+        return onward(Ranges.startingWith(state.stampsOf(table).rows(), prefix).entrySet().stream()
+                        .map(row -> new Placed<>(byCreation(row.getKey(), row.getValue()), row.getKey())))
+                .flatMap(key -> Stream.ofNullable(find.apply(key.item())));
+    }
+
+    private <T> Stream<Placed<T>> onward(Stream<Placed<T>> all) {
         Comparator<Position> order = reverse ? Comparator.reverseOrder() : Comparator.naturalOrder();
         Comparator<Placed<T>> byPosition = (one, other) -> order.compare(one.position(), other.position());
-        Stream<Placed<T>> onward =
-                placed(items, layout).filter(placed -> from == null || order.compare(placed.position(), from) >= 0);
+        Stream<Placed<T>> onward = all.filter(placed -> from == null || order.compare(placed.position(), from) >= 0);
         if (perPage == 0) {
-            return pageOf(onward.sorted(byPosition), layout);
+            return onward.sorted(byPosition);
         }
         // A heap puts in order only as many as the page takes.
         PriorityQueue<Placed<T>> heap = onward.collect(Collectors.toCollection(() -> new PriorityQueue<>(byPosition)));
-        return pageOf(Stream.generate(heap::remove).limit(heap.size()), layout);
+        return Stream.generate(heap::remove).limit(heap.size());
     }
 
     /** A table's values from the page's first on, for a list whose positions are the table's keys. */
@@ -113,7 +132,7 @@ public record Listing(
         return (reverse ? range.descendingMap() : range).values().stream();
     }
 
-    /** The page out of what {@link #onwardIn} gave, at a cost that follows the page and not the table. */
+    /** The page out of what {@link #onwardIn} or {@link #onwardByCreation} gave. It pulls no more than it needs. */
     public <T> Answer pageInOrder(Stream<T> items, Layout<T> layout) {
         return pageOf(placed(items, layout), layout);
     }

@@ -22,7 +22,6 @@ import muster.http.query.Result;
 import muster.protocol.acl.Permissions;
 import muster.protocol.agent.DeclareWatches;
 import muster.protocol.control.ControlPlane;
-import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
@@ -189,8 +188,8 @@ public final class WatchRoutes {
 
         @Override
         public Answer answer(ClusterState state) {
-            return listing.page(
-                    Ranges.startingWith(state.watches(), listing.prefix()).values().stream()
+            return listing.pageInOrder(
+                    listing.onwardIn(state.watches(), listing.prefix())
                             .filter(watch ->
                                     WatchRights.reads(may, watch.definition().target())),
                     Listing.Layout.<Watch>of(

@@ -174,6 +174,18 @@ class ReadsTest {
         api.get("/v1/jobs?next_token=nonsense").isRefused(400, "next_token");
     }
 
+    @Test
+    void pagesOfThingsWithRandomIdsGoByAge() {
+        List.of("e", "d", "c", "b", "a").forEach(name -> api.cluster.register(SampleJobs.batch(name, 1)));
+        List<String> ids = api.get("/v1/evaluations").each("ID");
+
+        assertThat(pages("/v1/evaluations?per_page=3")).containsExactly(ids.subList(0, 3), ids.subList(3, 5));
+        assertThat(pages("/v1/evaluations?per_page=3&reverse=true"))
+                .containsExactly(List.of(ids.get(4), ids.get(3), ids.get(2)), List.of(ids.get(1), ids.get(0)));
+        assertThat(pages("/v1/evaluations?per_page=1&job=b")).containsExactly(List.of(ids.get(3)));
+        assertThat(pages("/v1/evaluations?per_page=1&prefix=" + ids.get(2))).containsExactly(List.of(ids.get(2)));
+    }
+
     private List<List<String>> pages(String path) {
         List<List<String>> pages = new ArrayList<>();
         String token = "";

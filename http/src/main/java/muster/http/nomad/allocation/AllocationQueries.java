@@ -1,7 +1,5 @@
 package muster.http.nomad.allocation;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
@@ -25,7 +23,6 @@ import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionRef;
 import muster.protocol.node.Node;
-import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
@@ -38,19 +35,24 @@ public final class AllocationQueries {
 
     private AllocationQueries() {}
 
+    private static Listing.Layout<Allocation> layout(
+            ClusterState state, Listing listing, Function<Allocation, JsonNode> shown) {
+        Map<VersionRef, JsonNode> jobs = new HashMap<>();
+        return new Listing.Layout<>(
+                allocation -> listing.byCreation(state, Table.ALLOCATION.row(allocation.id())),
+                shown,
+                allocation -> AllocationJson.filterable(
+                        state,
+                        allocation,
+                        version -> jobs.computeIfAbsent(
+                                version.ref(), same -> StoredJobJson.asSubmitted(state, version))));
+    }
+
     private static Answer page(
             ClusterState state, Listing listing, Stream<Allocation> allocations, Function<Allocation, JsonNode> shown) {
-        Map<VersionRef, JsonNode> jobs = new HashMap<>();
         return listing.page(
                 allocations.filter(allocation -> allocation.id().startsWith(listing.prefix())),
-                new Listing.Layout<Allocation>(
-                        allocation -> listing.byCreation(state, Table.ALLOCATION.row(allocation.id())),
-                        shown,
-                        allocation -> AllocationJson.filterable(
-                                state,
-                                allocation,
-                                version -> jobs.computeIfAbsent(
-                                        version.ref(), same -> StoredJobJson.asSubmitted(state, version)))));
+                layout(state, listing, shown));
     }
 
     private static Answer stubs(ClusterState state, Listing listing, Stream<Allocation> allocations) {
@@ -66,22 +68,20 @@ public final class AllocationQueries {
 
         @Override
         public Answer answer(ClusterState state) {
-            Stream<Allocation> allocations =
-                    Ranges.startingWith(state.nodes().allocations(), listing.prefix()).keySet().stream()
-                            .map(id -> requireNonNull(state.allocation(id)))
-                            .filter(allocation -> visible.shows(allocation.job()));
-            return page(state, listing, allocations, allocation -> {
-                ObjectNode json = AllocationJson.stub(state, allocation);
-                if (withResources) {
-                    json.set(
-                            "AllocatedResources",
-                            new ResourceJson(
-                                            allocation,
-                                            state.versionOf(allocation).spec())
-                                    .allocated());
-                }
-                return withTaskStates ? json : json.putNull("TaskStates");
-            });
+            return listing.pageInOrder(
+                    listing.onwardByCreation(state, Table.ALLOCATION, state::allocation)
+                            .filter(allocation -> visible.shows(allocation.job())),
+                    layout(state, listing, allocation -> shown(state, allocation)));
+        }
+
+        private JsonNode shown(ClusterState state, Allocation allocation) {
+            ObjectNode json = AllocationJson.stub(state, allocation);
+            if (withResources) {
+                json.set(
+                        "AllocatedResources",
+                        new ResourceJson(allocation, state.versionOf(allocation).spec()).allocated());
+            }
+            return withTaskStates ? json : json.putNull("TaskStates");
         }
     }
 

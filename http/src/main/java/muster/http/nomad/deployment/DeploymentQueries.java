@@ -1,7 +1,5 @@
 package muster.http.nomad.deployment;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +14,6 @@ import muster.protocol.deployment.Deployment;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobId;
 import muster.protocol.job.JobVersion;
-import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.view.ClusterState;
@@ -29,11 +26,13 @@ public final class DeploymentQueries {
     private DeploymentQueries() {}
 
     private static Answer page(ClusterState state, Listing listing, Stream<Deployment> deployments) {
-        return listing.page(
-                deployments,
-                Listing.Layout.<Deployment>of(
-                        deployment -> listing.byCreation(state, Table.DEPLOYMENT.row(deployment.id())),
-                        deployment -> DeploymentJson.write(state, deployment)));
+        return listing.page(deployments, layout(state, listing));
+    }
+
+    private static Listing.Layout<Deployment> layout(ClusterState state, Listing listing) {
+        return Listing.Layout.of(
+                deployment -> listing.byCreation(state, Table.DEPLOYMENT.row(deployment.id())),
+                deployment -> DeploymentJson.write(state, deployment));
     }
 
     private static List<Scope> scopesOf(JobId job) {
@@ -54,12 +53,10 @@ public final class DeploymentQueries {
 
         @Override
         public Answer answer(ClusterState state) {
-            return page(
-                    state,
-                    listing,
-                    Ranges.startingWith(state.jobs().deployments(), listing.prefix()).keySet().stream()
-                            .map(id -> requireNonNull(state.deployment(id)))
-                            .filter(deployment -> visible.shows(deployment.job())));
+            return listing.pageInOrder(
+                    listing.onwardByCreation(state, Table.DEPLOYMENT, state::deployment)
+                            .filter(deployment -> visible.shows(deployment.job())),
+                    layout(state, listing));
         }
     }
 

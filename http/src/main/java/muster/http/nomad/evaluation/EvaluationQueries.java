@@ -65,12 +65,14 @@ public final class EvaluationQueries {
     }
 
     private static Answer page(ClusterState state, Listing listing, Stream<Evaluation> evaluations) {
-        return listing.page(
-                evaluations,
-                new Listing.Layout<Evaluation>(
-                        evaluation -> listing.byCreation(state, Table.EVALUATION.row(evaluation.id())),
-                        evaluation -> EvaluationJson.write(state, evaluation),
-                        evaluation -> EvaluationJson.complete(state, evaluation)));
+        return listing.page(evaluations, layout(state, listing));
+    }
+
+    private static Listing.Layout<Evaluation> layout(ClusterState state, Listing listing) {
+        return new Listing.Layout<>(
+                evaluation -> listing.byCreation(state, Table.EVALUATION.row(evaluation.id())),
+                evaluation -> EvaluationJson.write(state, evaluation),
+                evaluation -> EvaluationJson.complete(state, evaluation));
     }
 
     /** An empty job or status stands for any. */
@@ -82,12 +84,18 @@ public final class EvaluationQueries {
 
         @Override
         public Answer answer(ClusterState state) {
-            return page(state, listing, candidates(state));
+            return listing.pageInOrder(
+                    wanted(listing.onwardByCreation(state, Table.EVALUATION, state::evaluation)),
+                    layout(state, listing));
         }
 
         private Stream<Evaluation> candidates(ClusterState state) {
-            return Ranges.startingWith(state.jobs().evaluations(), listing.prefix()).keySet().stream()
-                    .map(id -> requireNonNull(state.evaluation(id)))
+            return wanted(Ranges.startingWith(state.jobs().evaluations(), listing.prefix()).keySet().stream()
+                    .map(id -> requireNonNull(state.evaluation(id))));
+        }
+
+        private Stream<Evaluation> wanted(Stream<Evaluation> evaluations) {
+            return evaluations
                     .filter(evaluation -> visible.shows(evaluation.job()))
                     .filter(evaluation ->
                             job.isEmpty() || job.equals(evaluation.job().id()))

@@ -20,7 +20,6 @@ import muster.http.query.Lookup;
 import muster.http.query.Query;
 import muster.protocol.acl.Capability;
 import muster.protocol.acl.Permissions;
-import muster.protocol.row.Ranges;
 import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.variable.Variable;
@@ -87,8 +86,8 @@ public final class VariableRoutes {
 
         @Override
         public Answer answer(ClusterState state) {
-            return listing.page(
-                    Ranges.startingWith(state.variables(), keyPrefix()).values().stream()
+            return listing.pageInOrder(
+                    listing.onwardIn(state.variables(), keyPrefix())
                             .filter(variable -> variable.path().startsWith(listing.prefix())
                                     && may.onVariable(variable.namespace(), variable.path(), LIST)),
                     Listing.Layout.<Variable>of(
