@@ -32,13 +32,13 @@ public final class Spawn {
         public static Streams terminal(Path device) {
             return new Streams(device, device, device, true);
         }
+
+        public static Streams writing(Path stdout, Path stderr) {
+            return new Streams(NOWHERE, stdout, stderr, false);
+        }
     }
 
     private Spawn() {}
-
-    public static ProcessId detached(List<String> argv, List<String> environment) throws IOException {
-        return detached(argv, environment, NOWHERE);
-    }
 
     public static ProcessId detached(List<String> argv, List<String> environment, Path stdin) throws IOException {
         return detached(argv, environment, new Streams(stdin, NOWHERE, NOWHERE, false));

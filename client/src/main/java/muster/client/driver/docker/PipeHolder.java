@@ -24,7 +24,7 @@ record PipeHolder(Run run) {
         ProcessId holder = Spawn.detached(
                 List.of(SystemFiles.requiredTool("sleep"), "infinity"),
                 List.of(),
-                new Spawn.Streams(Path.of("/dev/null"), launch.stdout(), launch.stderr(), false));
+                Spawn.Streams.writing(launch.stdout(), launch.stderr()));
         var unused = exits.watchChild(holder);
         holder.save(identity());
     }

@@ -2,7 +2,6 @@ package muster.client.driver.process;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +16,6 @@ import muster.client.os.Folders;
 import muster.client.os.Invocation;
 import muster.client.os.Namespaces;
 import muster.client.os.ProcessId;
-import muster.client.os.Spawn;
 import muster.client.os.Sweeper;
 import muster.client.os.UnixUser;
 import org.jspecify.annotations.Nullable;
@@ -91,16 +89,14 @@ public final class Processes implements AutoCloseable {
                 plan.namespaces(),
                 cgroup,
                 user == null ? -1 : user.uid());
-        List<String> argv = new ArrayList<>(List.of(Supervisor.SHELL));
-        argv.addAll(new Supervisor(run)
-                .arguments(launch.stdout(), launch.stderr(), enclosure, plan.command(), plan.oomScore()));
+        Supervisor.Task task = new Supervisor.Task(plan.command(), invocation.carried(), plan.oomScore());
         Folders.create(run.folder(), Folders.PRIVATE);
         Enclosure.of(run).write(enclosure);
         try {
             if (cgroups != null && cgroup != null) {
                 cgroups.create(cgroup, launch.limits());
             }
-            return Spawn.detached(argv, invocation.carried());
+            return new Supervisor(run).start(Supervisor.SHELL, launch.stdout(), launch.stderr(), enclosure, task);
         } catch (IOException e) {
             release(enclosure);
             throw e;

@@ -15,6 +15,7 @@ import muster.client.driver.TaskHandle;
 import muster.client.os.Invocation;
 import muster.client.os.ProcessId;
 import muster.client.os.Program;
+import muster.client.os.Spawn;
 import muster.client.os.SystemFiles;
 
 /**
@@ -51,6 +52,9 @@ final class Supervisor {
             echo $code >"$run/exit"
             """;
 
+    /** What is supervised. The environment is as {@link Invocation#carried}. */
+    record Task(List<String> command, List<String> environment, long oomScore) {}
+
     private final Run run;
 
     Supervisor(Run run) {
@@ -77,22 +81,21 @@ final class Supervisor {
                 == 0;
     }
 
-    /** The command line of a supervisor, after the name of a shell. */
-    List<String> arguments(Path stdout, Path stderr, Enclosure enclosure, List<String> command, long oomScore)
-            throws IOException {
+    /** It is born holding the task's pipes: were the agent to die while nobody else held them, their pumps would end. */
+    ProcessId start(String shell, Path stdout, Path stderr, Enclosure enclosure, Task task) throws IOException {
         Cgroup cgroup = enclosure.cgroup();
-        List<String> argv = new ArrayList<>(List.of("-c", SCRIPT, "muster-supervisor"));
+        List<String> argv = new ArrayList<>(List.of(shell, "-c", SCRIPT, "muster-supervisor"));
         Stream.of(
                         run.folder(),
                         ProcessId.THIS_BOOT,
                         stdout,
                         stderr,
-                        oomScore,
+                        task.oomScore(),
                         cgroup == null ? "/dev/null" : cgroup.memoryEvents(),
                         SystemFiles.requiredTool("setsid"))
                 .forEach(value -> argv.add(value.toString()));
-        argv.addAll(enclosure.arguments(command));
-        return argv;
+        argv.addAll(enclosure.arguments(task.command()));
+        return Spawn.detached(argv, task.environment(), Spawn.Streams.writing(stdout, stderr));
     }
 
     /** The variable that every process of this run inherits. */
