@@ -12,18 +12,22 @@ import muster.http.nomad.deployment.DeploymentQueries;
 import muster.http.nomad.evaluation.EvaluationQueries;
 import muster.http.nomad.job.JobQueries;
 import muster.http.nomad.node.NodeQueries;
+import muster.http.query.AgeOrder;
 import muster.http.query.Listing;
 import muster.http.query.Query;
 import muster.protocol.view.ClusterState;
 
 /** A whole state as one JSON object, each list exactly as its route gives it. */
 public final class StateJson {
+    /** Stays empty, since nothing here is paged. */
+    private static final AgeOrder AGES = new AgeOrder();
+
     private static final List<Map.Entry<String, Query>> LISTS = List.of(
             Map.entry("Jobs", JobQueries.All.in(Namespaces.ALL)),
             Map.entry("Nodes", NodeQueries.All.PLAIN),
-            Map.entry("Allocations", new AllocationQueries.All(Visible.EVERYTHING, Listing.ALL, false, true)),
-            Map.entry("Evaluations", new EvaluationQueries.All(Visible.EVERYTHING, Listing.ALL, "", "")),
-            Map.entry("Deployments", new DeploymentQueries.All(Visible.EVERYTHING, Listing.ALL)));
+            Map.entry("Allocations", new AllocationQueries.All(AGES, Visible.EVERYTHING, Listing.ALL, false, true)),
+            Map.entry("Evaluations", new EvaluationQueries.All(AGES, Visible.EVERYTHING, Listing.ALL, "", "")),
+            Map.entry("Deployments", new DeploymentQueries.All(AGES, Visible.EVERYTHING, Listing.ALL)));
 
     private StateJson() {}
 

@@ -17,6 +17,7 @@ import muster.http.edge.Reply;
 import muster.http.edge.Request;
 import muster.http.edge.Route;
 import muster.http.json.Json;
+import muster.http.query.AgeOrder;
 import muster.http.query.Answer;
 import muster.http.query.Follower;
 import muster.http.query.Listing;
@@ -52,6 +53,10 @@ public final class Reads {
     public Reads(ControlPlane control, Queries queries) {
         this.control = control;
         this.queries = queries;
+    }
+
+    public AgeOrder ages() {
+        return queries.ages();
     }
 
     public Route route(String pattern, Function<Request, Query> query) {

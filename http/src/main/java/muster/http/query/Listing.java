@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -101,13 +102,24 @@ public record Listing(
     }
 
     /**
-     * A table's items {@linkplain #byCreation by creation}, from the page's first on. They are put in order by their
-     * stamps, and only those that are pulled are looked up.
+     * A table's items {@linkplain #byCreation by creation}, from the page's first on. Only those that are pulled are
+     * looked up.
      */
-    public <T> Stream<T> onwardByCreation(ClusterState state, Table table, Function<String, @Nullable T> find) {
-        return onward(Ranges.startingWith(state.stampsOf(table).rows(), prefix).entrySet().stream()
-                        .map(row -> new Placed<>(byCreation(row.getKey(), row.getValue()), row.getKey())))
-                .flatMap(key -> Stream.ofNullable(find.apply(key.item())));
+    public <T> Stream<T> onwardByCreation(
+            ClusterState state, Table table, AgeOrder ages, Function<String, @Nullable T> find) {
+        return keysByCreation(state, table, ages).flatMap(key -> Stream.ofNullable(find.apply(key)));
+    }
+
+    private Stream<String> keysByCreation(ClusterState state, Table table, AgeOrder ages) {
+        PSortedMap<String, Stamp> rows = state.stampsOf(table).rows();
+        NavigableSet<Position> kept = perPage > 0 && prefix.isEmpty() ? ages.of(state, table) : null;
+        if (kept == null) {
+            return onward(Ranges.startingWith(rows, prefix).entrySet().stream()
+                            .map(row -> new Placed<>(byCreation(row.getKey(), row.getValue()), row.getKey())))
+                    .map(Placed::item);
+        }
+        NavigableSet<Position> directed = reverse ? kept.descendingSet() : kept;
+        return (from == null ? directed : directed.tailSet(from, true)).stream().map(Position::key);
     }
 
     private <T> Stream<Placed<T>> onward(Stream<Placed<T>> all) {

@@ -19,6 +19,7 @@ public final class Queries implements AutoCloseable {
     private final Timers timers;
     private final WorkPool pool =
             new WorkPool("http-query", Runtime.getRuntime().availableProcessors());
+    private final AgeOrder ages = new AgeOrder();
     private final Results results;
     private final Subscriptions subscriptions;
     private final Runnable stopListening;
@@ -28,7 +29,14 @@ public final class Queries implements AutoCloseable {
         this.timers = timers;
         results = new Results(control::view, pool, CACHE_BYTES);
         subscriptions = new Subscriptions(results, pool, timers);
-        stopListening = control.listen(subscriptions::changed);
+        stopListening = control.listen(update -> {
+            ages.changed(update);
+            subscriptions.changed(update);
+        });
+    }
+
+    public AgeOrder ages() {
+        return ages;
     }
 
     public Results results() {

@@ -184,6 +184,11 @@ class ReadsTest {
                 .containsExactly(List.of(ids.get(4), ids.get(3), ids.get(2)), List.of(ids.get(1), ids.get(0)));
         assertThat(pages("/v1/evaluations?per_page=1&job=b")).containsExactly(List.of(ids.get(3)));
         assertThat(pages("/v1/evaluations?per_page=1&prefix=" + ids.get(2))).containsExactly(List.of(ids.get(2)));
+
+        long before = api.cluster.view().index();
+        String newest = api.cluster.register(SampleJobs.batch("f", 1));
+        assertThat(pages("/v1/evaluations?per_page=5")).containsExactly(ids, List.of(newest));
+        assertThat(pages("/v1/evaluations?per_page=5&at=" + before)).containsExactly(ids);
     }
 
     private List<List<String>> pages(String path) {

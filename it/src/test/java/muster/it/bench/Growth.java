@@ -87,6 +87,11 @@ class Growth {
                             nomad,
                             n -> Call.get(
                                     "/v1/jobs?per_page=" + (20 + n % 20) + "&filter=Priority!=" + (100 + first + n))),
+                    cost(
+                            "a page of the newest evaluations read",
+                            nomad,
+                            n -> Call.get(
+                                    "/v1/evaluations?reverse=true&per_page=20&filter=Priority!=" + (100 + first + n))),
                     new Cost("a reader woken", wakeUps(round).millisAt(50)));
         }
     }

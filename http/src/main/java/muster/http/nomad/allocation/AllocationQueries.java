@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import muster.http.nomad.Incarnations;
 import muster.http.nomad.Visible;
 import muster.http.nomad.job.StoredJobJson;
+import muster.http.query.AgeOrder;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
@@ -59,7 +60,7 @@ public final class AllocationQueries {
         return page(state, listing, allocations, allocation -> AllocationJson.stub(state, allocation));
     }
 
-    public record All(Visible visible, Listing listing, boolean withResources, boolean withTaskStates)
+    public record All(AgeOrder ages, Visible visible, Listing listing, boolean withResources, boolean withTaskStates)
             implements Query {
         @Override
         public List<Scope> scopes() {
@@ -69,7 +70,7 @@ public final class AllocationQueries {
         @Override
         public Answer answer(ClusterState state) {
             return listing.pageInOrder(
-                    listing.onwardByCreation(state, Table.ALLOCATION, state::allocation)
+                    listing.onwardByCreation(state, Table.ALLOCATION, ages, state::allocation)
                             .filter(allocation -> visible.shows(allocation.job())),
                     layout(state, listing, allocation -> shown(state, allocation)));
         }

@@ -34,6 +34,7 @@ public final class AllocationRoutes {
                 reads.list(
                                 "/v1/allocations",
                                 (request, listing) -> new AllocationQueries.All(
+                                        reads.ages(),
                                         Visible.of(request, READ_JOB),
                                         listing,
                                         request.parameters().flag("resources"),

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import muster.http.json.Json;
 import muster.http.nomad.Incarnations;
 import muster.http.nomad.Visible;
+import muster.http.query.AgeOrder;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Lookup;
@@ -45,7 +46,7 @@ public final class DeploymentQueries {
                 .filter(deployment -> anyIncarnation || Incarnations.isPresent(current, deployment.version()));
     }
 
-    public record All(Visible visible, Listing listing) implements Query {
+    public record All(AgeOrder ages, Visible visible, Listing listing) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.DEPLOYMENT.startingWith(listing.prefix()));
@@ -54,7 +55,7 @@ public final class DeploymentQueries {
         @Override
         public Answer answer(ClusterState state) {
             return listing.pageInOrder(
-                    listing.onwardByCreation(state, Table.DEPLOYMENT, state::deployment)
+                    listing.onwardByCreation(state, Table.DEPLOYMENT, ages, state::deployment)
                             .filter(deployment -> visible.shows(deployment.job())),
                     layout(state, listing));
         }

@@ -60,7 +60,8 @@ public final class DeploymentRoutes {
         return List.of(
                 reads.list(
                                 "/v1/deployments",
-                                (request, listing) -> new DeploymentQueries.All(Visible.of(request, READ_JOB), listing))
+                                (request, listing) ->
+                                        new DeploymentQueries.All(reads.ages(), Visible.of(request, READ_JOB), listing))
                         .needs(Rules.listing(READ_JOB)),
                 reads.route("/v1/deployment/{id}", request -> DeploymentQueries.ONE.of(request.path("id")))
                         .needs(Rules.of(Rules.Owner.DEPLOYMENT, READ_JOB)),

@@ -18,6 +18,7 @@ import muster.http.nomad.Namespaces;
 import muster.http.nomad.Reads;
 import muster.http.nomad.Visible;
 import muster.http.nomad.Writes;
+import muster.http.query.AgeOrder;
 import muster.http.query.Answer;
 import muster.http.query.Listing;
 import muster.http.query.Query;
@@ -36,12 +37,12 @@ public final class EvaluationQueries {
     public static List<Route> routes(Reads reads, Writes writes) {
         return List.of(
                 new EvaluationRemoval(writes).route(),
-                reads.list("/v1/evaluations", EvaluationQueries::all)
+                reads.list("/v1/evaluations", (request, listing) -> all(reads, request, listing))
                         .taking("job", "status")
                         .needs(Rules.listing(READ_JOB)),
                 reads.route(
                                 "/v1/evaluations/count",
-                                request -> new Count(all(request, Listing.of(request.parameters()))))
+                                request -> new Count(all(reads, request, Listing.of(request.parameters()))))
                         .taking("job", "status", "prefix", "filter")
                         .needs(Rules.listing(READ_JOB)),
                 reads.route(
@@ -56,8 +57,9 @@ public final class EvaluationQueries {
                         .needs(Rules.inNamespace(READ_JOB)));
     }
 
-    private static All all(Request request, Listing listing) {
+    private static All all(Reads reads, Request request, Listing listing) {
         return new All(
+                reads.ages(),
                 Visible.of(request, READ_JOB),
                 listing,
                 request.parameters().text("job"),
@@ -76,7 +78,7 @@ public final class EvaluationQueries {
     }
 
     /** An empty job or status stands for any. */
-    public record All(Visible visible, Listing listing, String job, String status) implements Query {
+    public record All(AgeOrder ages, Visible visible, Listing listing, String job, String status) implements Query {
         @Override
         public List<Scope> scopes() {
             return List.of(Table.EVALUATION.startingWith(listing.prefix()));
@@ -85,7 +87,7 @@ public final class EvaluationQueries {
         @Override
         public Answer answer(ClusterState state) {
             return listing.pageInOrder(
-                    wanted(listing.onwardByCreation(state, Table.EVALUATION, state::evaluation)),
+                    wanted(listing.onwardByCreation(state, Table.EVALUATION, ages, state::evaluation)),
                     layout(state, listing));
         }
 
