@@ -107,7 +107,10 @@ final class Agent implements AutoCloseable {
         try {
             AgentConfig wanted = reread.get();
             Reload reload = Reload.between(config.values(), wanted.values());
-            renewCertificates(wanted.tls());
+            List<String> applied = new ArrayList<>(reload.applied());
+            if (renewCertificates(wanted.tls())) {
+                applied.add("new certificates");
+            }
             wanted.warnings().stream()
                     .filter(warning -> !config.warnings().contains(warning))
                     .forEach(log::warn);
@@ -121,7 +124,7 @@ final class Agent implements AutoCloseable {
                     .forEach(key -> log.warn("The change to \"{}\" takes effect only after a restart", key));
             log.info(
                     "Reloaded the configuration: {}",
-                    reload.applied().isEmpty() ? "nothing to apply" : "applied " + String.join(", ", reload.applied()));
+                    applied.isEmpty() ? "no setting changed" : "applied " + String.join(", ", applied));
             reloadRefused = false;
             return Optional.empty();
         } catch (CommandFailure | HclException | IllegalArgumentException e) {
@@ -132,10 +135,10 @@ final class Agent implements AutoCloseable {
     }
 
     /** The files may have changed though no key has. Those that peers would refuse never replace those that they accept. */
-    private void renewCertificates(Tls wanted) {
+    private boolean renewCertificates(Tls wanted) {
         Tls running = config.tls();
         if (!running.isOn() || !wanted.isOn() || running.credentials().equals(wanted.credentials())) {
-            return;
+            return false;
         }
         Optional<String> defect = new Tls(running.policy(), wanted.credentials()).defect(config.isServer());
         if (defect.isPresent() && running.defect(config.isServer()).isEmpty()) {
@@ -145,6 +148,7 @@ final class Agent implements AutoCloseable {
         log.info(
                 "New connections use the new certificates, valid until {}",
                 running.expiry().orElseThrow());
+        return true;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package muster.cli.agent;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
 import muster.cli.FakeAgent;
 import muster.cli.config.Keys;
 import muster.cli.process.WorkFolder;
+import muster.protocol.tls.Credentials;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +79,42 @@ class AgentCommandTest {
             agent.reload(client("client { meta { rack = \"c\" } }")::load);
             assertThat(agent.config().get(Keys.META)).containsEntry("rack", "c");
         }
+    }
+
+    @Test
+    void aReloadTakesNewCertificatesUnlessPeersWouldRefuseThem() throws IOException {
+        Path ours = issueCertificates("ours");
+        Path next = issueCertificates("next");
+        AgentFlags flags = client("""
+                tls {
+                  rpc       = true
+                  ca_file   = "%1$s/nomad-agent-ca.pem"
+                  cert_file = "%1$s/global-client-nomad.pem"
+                  key_file  = "%1$s/global-client-nomad-key.pem"
+                }
+                """.formatted(ours));
+        try (Agent agent = new Agent(flags.load())) {
+            Credentials first = agent.config().tls().credentials();
+
+            for (String file : List.of("global-client-nomad.pem", "global-client-nomad-key.pem")) {
+                Files.copy(next.resolve(file), ours.resolve(file), REPLACE_EXISTING);
+            }
+            assertThat(agent.reload(flags::load)).get().asString().startsWith("tls: ");
+            assertThat(agent.config().tls().credentials()).isEqualTo(first);
+
+            Files.copy(next.resolve("nomad-agent-ca.pem"), ours.resolve("nomad-agent-ca.pem"), REPLACE_EXISTING);
+            assertThat(agent.reload(flags::load)).isEmpty();
+            assertThat(agent.config().tls().credentials())
+                    .isNotEqualTo(first)
+                    .isEqualTo(flags.load().tls().credentials());
+        }
+    }
+
+    private Path issueCertificates(String authority) throws IOException {
+        Path into = Files.createDirectory(folder.resolve(authority));
+        shell.run("tls", "ca", "create", "-dir=" + into);
+        shell.run("tls", "cert", "create", "-client", "-dir=" + into);
+        return into;
     }
 
     @Test
