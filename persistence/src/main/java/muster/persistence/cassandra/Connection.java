@@ -220,12 +220,7 @@ public final class Connection implements AutoCloseable {
 
     public static Bytes bytes(Row row, String column) {
         ByteBuffer buffer = row.getByteBuffer(column);
-        if (buffer == null) {
-            return Bytes.EMPTY;
-        }
-        byte[] content = new byte[buffer.remaining()];
-        buffer.duplicate().get(content);
-        return Bytes.copyOf(content);
+        return buffer == null ? Bytes.EMPTY : Bytes.copyOf(buffer);
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class Schema {
     private static final SortedMap<String, String> TABLES = new TreeMap<>(Map.of(
             "log",
             "part bigint, sequence bigint, last_index bigint, time timestamp, hash blob, epoch bigint,"
-                    + " previous_hash blob, body blob, PRIMARY KEY (part, sequence)",
+                    + " previous_hash blob, body blob, bulky boolean STATIC, PRIMARY KEY (part, sequence)",
             "checkpoints",
             "shelf int, sequence bigint, last_index bigint, time timestamp, hash blob, chunks int, digest blob,"
                     + " PRIMARY KEY (shelf, sequence)",

@@ -25,10 +25,10 @@ interface Layout {
 
     static Layout of(Shape shape) {
         if (shape instanceof Shape.Scalar scalar) {
-            return ScalarLayout.of(scalar);
+            return new ScalarLayout(scalar);
         }
         if (shape instanceof Shape.EnumOf enumeration) {
-            return ScalarLayout.of(enumeration);
+            return new EnumLayout(enumeration.type(), enumeration.constants());
         }
         if (shape instanceof Shape.ListOf list) {
             return new ListLayout(of(list.element()));
@@ -46,6 +46,27 @@ interface Layout {
         Kind found = Kind.inLowBitsOf(input.readByte());
         if (found != layout.kind()) {
             throw new FormatException("found %s elements where %s was expected".formatted(found, layout.kind()));
+        }
+    }
+
+    record EnumLayout(Class<?> type, List<Object> constants) implements Layout {
+        @Override
+        public Kind kind() {
+            return Kind.NUMBER;
+        }
+
+        @Override
+        public void write(Output output, Object value) {
+            output.writeVarLong(constants.indexOf(value), false);
+        }
+
+        @Override
+        public Object read(Input input) {
+            long position = input.readVarLong(false);
+            if (position < 0 || position >= constants.size()) {
+                throw NewerFormatException.ofCase(type, position);
+            }
+            return constants.get((int) position);
         }
     }
 
@@ -67,6 +88,9 @@ interface Layout {
         public Object read(Input input) {
             int count = input.readVarInt(true);
             expectKind(input, element);
+            if (count == 1) {
+                return List.of(element.read(input));
+            }
             List<Object> list = new ArrayList<>();
             for (int i = 0; i < count; i++) {
                 list.add(element.read(input));

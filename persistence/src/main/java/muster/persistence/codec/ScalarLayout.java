@@ -5,85 +5,70 @@ import com.esotericsoftware.kryo.io.Output;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
 import muster.protocol.schema.Bytes;
-import muster.protocol.schema.NewerFormatException;
 import muster.protocol.schema.Shape;
 
 /** The layout of a value that has no parts. */
-record ScalarLayout(Kind kind, BiConsumer<Output, Object> writer, Function<Input, Object> reader) implements Layout {
-
-    static Layout of(Shape.Scalar scalar) {
+record ScalarLayout(Shape.Scalar scalar) implements Layout {
+    @Override
+    public Kind kind() {
         return switch (scalar) {
-            case BOOLEAN -> number(value -> (Boolean) value ? 1 : 0, number -> number != 0);
-            case INT -> number(value -> (Integer) value, Math::toIntExact);
-            case LONG -> number(value -> (Long) value, number -> number);
-            case DOUBLE ->
-                new ScalarLayout(Kind.DOUBLE, (output, value) -> output.writeDouble((Double) value), Input::readDouble);
-            case STRING ->
-                bytes(
-                        value -> ((String) value).getBytes(StandardCharsets.UTF_8),
-                        bytes -> SharedStrings.share(new String(bytes, StandardCharsets.UTF_8)));
-            case BYTES -> bytes(value -> ((Bytes) value).toArray(), Bytes::copyOf);
-            case DURATION -> time(value -> (Duration) value, span -> span);
-            case INSTANT -> time(value -> sinceEpoch((Instant) value), Instant.EPOCH::plus);
+            case BOOLEAN, INT, LONG -> Kind.NUMBER;
+            case DOUBLE -> Kind.DOUBLE;
+            case STRING, BYTES -> Kind.BYTES;
+            case DURATION, INSTANT -> Kind.TIME;
         };
     }
 
-    static Layout of(Shape.EnumOf enumeration) {
-        List<Object> constants = enumeration.constants();
-        return number(constants::indexOf, position -> {
-            if (position < 0 || position >= constants.size()) {
-                throw NewerFormatException.ofCase(enumeration.type(), position);
-            }
-            return constants.get((int) position);
-        });
+    @Override
+    public void write(Output output, Object value) {
+        switch (scalar) {
+            case BOOLEAN -> output.writeVarLong((Boolean) value ? 1 : 0, false);
+            case INT -> output.writeVarLong((Integer) value, false);
+            case LONG -> output.writeVarLong((Long) value, false);
+            case DOUBLE -> output.writeDouble((Double) value);
+            case STRING -> writeBytes(output, ((String) value).getBytes(StandardCharsets.UTF_8));
+            case BYTES -> writeBytes(output, ((Bytes) value).toArray());
+            case DURATION -> writeTime(output, (Duration) value);
+            case INSTANT -> writeTime(output, sinceEpoch((Instant) value));
+        }
     }
 
-    private static Layout number(ToLongFunction<Object> toNumber, LongFunction<Object> fromNumber) {
-        return new ScalarLayout(
-                Kind.NUMBER,
-                (output, value) -> output.writeVarLong(toNumber.applyAsLong(value), false),
-                input -> fromNumber.apply(input.readVarLong(false)));
-    }
-
-    private static Layout bytes(Function<Object, byte[]> toBytes, Function<byte[], Object> fromBytes) {
-        return new ScalarLayout(
-                Kind.BYTES,
-                (output, value) -> {
-                    byte[] bytes = toBytes.apply(value);
-                    output.writeVarInt(bytes.length, true);
-                    output.writeBytes(bytes);
-                },
-                input -> fromBytes.apply(input.readBytes(input.readVarInt(true))));
+    private static void writeBytes(Output output, byte[] bytes) {
+        output.writeVarInt(bytes.length, true);
+        output.writeBytes(bytes);
     }
 
     private static Duration sinceEpoch(Instant instant) {
         return Duration.ofSeconds(instant.getEpochSecond(), instant.getNano());
     }
 
-    private static Layout time(Function<Object, Duration> toSpan, Function<Duration, Object> fromSpan) {
-        return new ScalarLayout(
-                Kind.TIME,
-                (output, value) -> {
-                    Duration span = toSpan.apply(value);
-                    output.writeVarLong(span.toSeconds(), false);
-                    output.writeVarLong(span.toNanosPart(), false);
-                },
-                input -> fromSpan.apply(Duration.ofSeconds(input.readVarLong(false), input.readVarLong(false))));
-    }
-
-    @Override
-    public void write(Output output, Object value) {
-        writer.accept(output, value);
+    private static void writeTime(Output output, Duration span) {
+        output.writeVarLong(span.toSeconds(), false);
+        output.writeVarLong(span.toNanosPart(), false);
     }
 
     @Override
     public Object read(Input input) {
-        return reader.apply(input);
+        return switch (scalar) {
+            case BOOLEAN -> input.readVarLong(false) != 0;
+            case INT -> Math.toIntExact(input.readVarLong(false));
+            case LONG -> input.readVarLong(false);
+            case DOUBLE -> input.readDouble();
+            case STRING -> SharedStrings.share(readText(input));
+            case BYTES -> Bytes.copyOf(input.readBytes(input.readVarInt(true)));
+            case DURATION -> Duration.ofSeconds(input.readVarLong(false), input.readVarLong(false));
+            case INSTANT -> Instant.ofEpochSecond(input.readVarLong(false), input.readVarLong(false));
+        };
+    }
+
+    private static String readText(Input input) {
+        int length = input.readVarInt(true);
+        int start = input.position();
+        if (length < 0 || length > input.limit() - start) {
+            return new String(input.readBytes(length), StandardCharsets.UTF_8);
+        }
+        input.setPosition(start + length);
+        return new String(input.getBuffer(), start, length, StandardCharsets.UTF_8);
     }
 }

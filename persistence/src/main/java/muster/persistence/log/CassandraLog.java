@@ -20,8 +20,14 @@ import muster.protocol.schema.Bytes;
 /** The log as one Cassandra table, appended to by conditional inserts alone. */
 public final class CassandraLog implements Log {
     private static final int BATCHES_PER_PARTITION = 256;
+    /** A larger batch marks its partition as bulky. Any other partition is at most 16 MiB, and may be read at once. */
+    private static final int MOST_SLIM_BYTES = 64 << 10;
+
     private static final Duration LONG_ABSENCE = Duration.ofMinutes(10);
     private static final String POSITION = "sequence, last_index, time, hash";
+    private static final String INSERT = "INSERT INTO %s.log (part, " + POSITION + ", epoch, previous_hash, body";
+    private static final String APPEND = INSERT + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?) IF NOT EXISTS";
+    private static final String APPEND_BULKY = INSERT + ", bulky) VALUES (?, ?, ?, ?, ?, ?, ?, ?, true) IF NOT EXISTS";
 
     private final Connection connection;
     private volatile Instant lastAppend = Instant.EPOCH;
@@ -39,8 +45,7 @@ public final class CassandraLog implements Log {
         Position position = batch.position();
         return connection
                 .execute(
-                        "INSERT INTO %s.log (part, " + POSITION + ", epoch, previous_hash, body)"
-                                + " VALUES (?, ?, ?, ?, ?, ?, ?, ?) IF NOT EXISTS",
+                        batch.body().size() > MOST_SLIM_BYTES ? APPEND_BULKY : APPEND,
                         partitionOf(position.sequence()),
                         position.sequence(),
                         position.index(),
@@ -74,13 +79,26 @@ public final class CassandraLog implements Log {
 
     @Override
     public CompletionStage<List<StoredBatch>> readFrom(long sequence) {
+        long partition = partitionOf(sequence);
+        return rowsFrom(partition, sequence, MOST_A_READ).thenCompose(first -> {
+            if (first.size() < MOST_A_READ || first.get(0).getBoolean("bulky")) {
+                return CompletableFuture.completedFuture(
+                        first.stream().map(CassandraLog::batchIn).toList());
+            }
+            // A request costs Cassandra as much as thirty small rows do.
+            long next = first.get(first.size() - 1).getLong("sequence") + 1;
+            return rowsFrom(partition, next, BATCHES_PER_PARTITION)
+                    .thenApply(rest -> Stream.concat(first.stream(), rest.stream())
+                            .map(CassandraLog::batchIn)
+                            .toList());
+        });
+    }
+
+    private CompletionStage<List<Row>> rowsFrom(long partition, long sequence, int most) {
         return connection
                 .executePatiently(
-                        "SELECT * FROM %s.log WHERE part = ? AND sequence >= ? LIMIT " + MOST_A_READ,
-                        partitionOf(sequence),
-                        sequence)
-                .thenApply(result ->
-                        Connection.rows(result).map(CassandraLog::batchIn).toList());
+                        "SELECT * FROM %s.log WHERE part = ? AND sequence >= ? LIMIT ?", partition, sequence, most)
+                .thenApply(result -> Connection.rows(result).toList());
     }
 
     @Override

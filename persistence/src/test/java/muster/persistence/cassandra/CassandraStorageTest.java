@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import muster.persistence.audit.OfflineJournal;
 import muster.persistence.audit.Verification;
@@ -25,6 +27,7 @@ import muster.persistence.index.Segment;
 import muster.persistence.lease.ClusterRecord;
 import muster.persistence.lease.Incarnation;
 import muster.persistence.lease.RecordStore;
+import muster.persistence.log.Log;
 import muster.persistence.log.Position;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.audit.Found;
@@ -78,6 +81,7 @@ class CassandraStorageTest {
             log.epoch bigint
             log.previous_hash blob
             log.body blob
+            log.bulky boolean static -1
             """;
 
     private static EmbeddedCassandra cassandra;
@@ -143,6 +147,33 @@ class CassandraStorageTest {
                 assertThat(Stages.await(sleeper.log().append(sleepers))).isNotEqualTo(sleepers);
             }
         }
+    }
+
+    @Test
+    void smallBatchesComeByThePartitionAndTheLargestInPagesThatTheJournalsHeapHolds() {
+        try (Storage storage = Storage.openForServer(keyspace("paged"))) {
+            Log log = storage.log();
+            List<StoredBatch> small =
+                    LongStream.range(1, 256).mapToObj(n -> batchOf(n, 100)).toList();
+            List<StoredBatch> large = LongStream.range(256, 356)
+                    .mapToObj(n -> batchOf(n, n == 256 ? 100 : 2 << 20))
+                    .toList();
+            Stream.concat(small.stream(), large.stream()).forEach(batch -> Stages.await(log.append(batch)));
+
+            assertThat(Stages.await(log.readFrom(1))).isEqualTo(small);
+            assertThat(Stages.await(log.readFrom(256))).isEqualTo(large.subList(0, Log.MOST_A_READ));
+            assertThat(new JournalReader(storage).batchesAfter(Position.START)).hasSize(355);
+            assertThat(Stages.await(log.readFrom(356))).isEmpty();
+            assertThat(Stages.await(log.append(batchOf(300, 1 << 20)))).isEqualTo(large.get(44));
+        }
+    }
+
+    private static StoredBatch batchOf(long sequence, int bytes) {
+        return new StoredBatch(
+                new Position(sequence, sequence, Instant.EPOCH, Bytes.EMPTY),
+                1,
+                Bytes.EMPTY,
+                Bytes.copyOf(new byte[bytes]));
     }
 
     @Test

@@ -79,7 +79,7 @@ public record KvStore(
     }
 
     private PSortedMap<String, PSortedMap<String, Integer>> relocked(String key, @Nullable String holder) {
-        KvEntry earlier = entries.get(key);
+        KvEntry earlier = locks.isEmpty() ? null : entries.get(key);
         String former = earlier == null ? null : earlier.session();
         if (Objects.equals(former, holder)) {
             return locks;

@@ -22,6 +22,13 @@ public final class Bytes {
         return new Bytes(content.clone());
     }
 
+    /** What remains in the buffer, whose position stays. */
+    public static Bytes copyOf(ByteBuffer buffer) {
+        byte[] content = new byte[buffer.remaining()];
+        buffer.get(buffer.position(), content);
+        return new Bytes(content);
+    }
+
     public static Bytes utf8(String text) {
         return new Bytes(text.getBytes(StandardCharsets.UTF_8));
     }
