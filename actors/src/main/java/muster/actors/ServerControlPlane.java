@@ -22,10 +22,10 @@ import muster.protocol.control.Reading;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
 import muster.protocol.evaluation.PlanPreview;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.journal.Origin;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.ViewUpdate;
 import muster.scheduler.Scheduler;
 
 /** Offers the parts of one server to its HTTP routes. */

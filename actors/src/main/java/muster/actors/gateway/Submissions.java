@@ -20,11 +20,11 @@ import muster.persistence.codec.Codec;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.journal.CommandId;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Submission;
-import muster.protocol.view.ViewUpdate;
 import org.jspecify.annotations.Nullable;
 
 /** Sends this server's commands to their entities, again and again under one identifier, until each has an outcome. */

@@ -20,9 +20,9 @@ import muster.protocol.audit.Search;
 import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.History;
 import muster.protocol.control.UnavailableException;
+import muster.protocol.fold.Fold;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 import org.jspecify.annotations.Nullable;
 
 /** The past, from memory if it is recent and from the journal otherwise. Replays run one at a time. */

@@ -4,9 +4,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.ViewUpdate;
 import org.jspecify.annotations.Nullable;
 
 /** The latest few thousand entries, with a state every few hundred, so that the near past costs no read of the log. */

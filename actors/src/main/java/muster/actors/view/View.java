@@ -21,11 +21,11 @@ import muster.persistence.log.Log;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.journal.Entry;
 import muster.protocol.row.Row;
 import muster.protocol.schema.NewerFormatException;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.ViewUpdate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -20,6 +20,7 @@ import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.entity.EntityKind;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationStatus;
+import muster.protocol.fold.Change;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobEvent;
 import muster.protocol.job.JobId;
@@ -30,7 +31,6 @@ import muster.protocol.node.NodeEvent;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.spec.SampleJobs;
 import muster.protocol.variable.VariableEvent;
-import muster.protocol.view.Change;
 import muster.protocol.view.ClusterState;
 
 /** One checker for each promise. Each looks at the journal and at what callers were told, after the faults have healed. */

@@ -9,7 +9,7 @@ import muster.cli.config.AgentConfig;
 import muster.cli.config.ServerConfig;
 import muster.cli.terminal.CommandFailure;
 import muster.http.HttpServer;
-import muster.http.edge.BindFailure;
+import muster.http.port.BindFailure;
 import muster.protocol.agent.AgentApi;
 import muster.protocol.agent.Diagnostics;
 import muster.protocol.control.ControlPlane;

@@ -20,8 +20,8 @@ import muster.protocol.control.Consistency;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.entity.EntityKind;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.ViewUpdate;
 
 /** Applies each route's rule: before its handler runs, and to a read for as long as it lasts. */
 public final class Guard implements AutoCloseable {

@@ -6,9 +6,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.History;
+import muster.protocol.fold.Fold;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
-import muster.protocol.view.ViewUpdate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the state at an index that the view has just passed, without the journal. It keeps nothing while nobody asks. */

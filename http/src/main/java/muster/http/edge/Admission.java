@@ -22,7 +22,7 @@ public final class Admission {
     }
 
     /** Why the connection is not admitted, or null if it is, and must later be given to {@link #disconnect}. */
-    synchronized @Nullable String connect(InetAddress client) {
+    public synchronized @Nullable String connect(InetAddress client) {
         if (connections >= limits.connections()) {
             return "this server has its limit of %d connections".formatted(limits.connections());
         }
@@ -35,7 +35,7 @@ public final class Admission {
         return null;
     }
 
-    synchronized void disconnect(InetAddress client) {
+    public synchronized void disconnect(InetAddress client) {
         connections--;
         byClient.computeIfPresent(client, (address, count) -> count == 1 ? null : count - 1);
     }

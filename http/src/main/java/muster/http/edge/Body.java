@@ -52,7 +52,7 @@ public final class Body {
         return high.getValue() << Integer.SIZE | low.getValue();
     }
 
-    synchronized CompletableFuture<ByteString> gzipped(Executor pool) {
+    public synchronized CompletableFuture<ByteString> gzipped(Executor pool) {
         if (gzipped == null) {
             gzipped = CompletableFuture.supplyAsync(this::compress, pool);
         }

@@ -8,7 +8,7 @@ import muster.http.socket.Link;
 import org.jspecify.annotations.Nullable;
 
 /** Lasts from a request's arrival until its answer is complete or its caller has left, whichever comes first. */
-final class Lifetime {
+public final class Lifetime {
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private final Link link;
     private final AtomicInteger working;
@@ -20,7 +20,7 @@ final class Lifetime {
     private @Nullable Runnable givePlaceUp;
 
     /** @param working counts the port's requests that have neither parked nor ended */
-    Lifetime(Link link, AtomicInteger working, Usage usage) {
+    public Lifetime(Link link, AtomicInteger working, Usage usage) {
         this.usage = usage;
         tab = usage.open(link.client());
         this.link = link;
@@ -40,15 +40,15 @@ final class Lifetime {
         return rest();
     }
 
-    Usage.Tab tab() {
+    public Usage.Tab tab() {
         return tab;
     }
 
-    Link link() {
+    public Link link() {
         return link;
     }
 
-    boolean hasParked() {
+    public boolean hasParked() {
         return parked;
     }
 
@@ -60,7 +60,7 @@ final class Lifetime {
         return first;
     }
 
-    void onEnd(Runnable cleanup) {
+    public void onEnd(Runnable cleanup) {
         synchronized (this) {
             if (!ended) {
                 cleanups.add(cleanup);
@@ -78,7 +78,7 @@ final class Lifetime {
         onEnd(this::stopWaiting);
     }
 
-    void stopWaiting() {
+    public void stopWaiting() {
         Runnable due;
         synchronized (this) {
             due = givePlaceUp;
@@ -89,7 +89,7 @@ final class Lifetime {
         }
     }
 
-    void end() {
+    public void end() {
         List<Runnable> due;
         synchronized (this) {
             ended = true;

@@ -67,7 +67,7 @@ public record Reply(int status, ContentType type, Content content, List<HttpHead
                 .with("Upgrade", protocol);
     }
 
-    static Reply refusal(ApiException refusal) {
+    public static Reply refusal(ApiException refusal) {
         Reply reply = text(refusal.status(), refusal.getMessage()).with("X-Content-Type-Options", "nosniff");
         return refusal.status() == 429 || refusal.status() == 503 ? reply.with("Retry-After", "1") : reply;
     }

@@ -39,7 +39,7 @@ public final class Request {
     private volatile boolean filtered;
     private volatile @Nullable Fields json;
 
-    Request(
+    public Request(
             HttpRequest http,
             Map<String, String> variables,
             Parameters parameters,
@@ -59,7 +59,7 @@ public final class Request {
     }
 
     /** A {@code GET} of another address, by the same caller and with the same headers. It must be {@linkplain #end ended}. */
-    Request sibling(Uri uri, RouteTable.Match match, Parameters itsParameters) {
+    public Request sibling(Uri uri, RouteTable.Match match, Parameters itsParameters) {
         Lifetime own = lifetime.sibling();
         own.tab().routed("GET", match.route().pattern());
         HttpRequest get =
@@ -102,7 +102,7 @@ public final class Request {
         return header(http, name);
     }
 
-    static String header(HttpRequest http, String name) {
+    public static String header(HttpRequest http, String name) {
         return http.getHeader(name).map(HttpHeader::value).orElse("");
     }
 

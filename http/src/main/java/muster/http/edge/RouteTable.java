@@ -22,11 +22,11 @@ public final class RouteTable {
 
     private record Resource(PathPattern pattern, SortedMap<String, Route> byMethod) {}
 
-    record Match(Route route, Map<String, String> variables) {}
+    public record Match(Route route, Map<String, String> variables) {}
 
     /** A path that exists, asked with a method that it does not take. */
-    static final class WrongMethod extends RuntimeException {
-        final String allowed;
+    public static final class WrongMethod extends RuntimeException {
+        public final String allowed;
 
         WrongMethod(String allowed) {
             super(null, null, false, false);
@@ -59,7 +59,7 @@ public final class RouteTable {
                                 .toList()));
     }
 
-    Match find(String method, List<String> segments, Parameters parameters) {
+    public Match find(String method, List<String> segments, Parameters parameters) {
         List<Resource> candidates =
                 segments.size() > TELLING ? byTellingSegment.getOrDefault(segments.get(TELLING), resources) : resources;
         for (Resource resource : candidates) {

@@ -75,7 +75,7 @@ public final class Usage {
     }
 
     /** One request's entry. Until it is told otherwise, the request is anonymous and has found no route. */
-    final class Tab {
+    public final class Tab {
         private final InetAddress address;
         private volatile String caller = Origin.ANONYMOUS.actor();
         private volatile String method = "";
@@ -88,13 +88,13 @@ public final class Usage {
             this.address = address;
         }
 
-        void routed(String asked, String route) {
+        public void routed(String asked, String route) {
             method = asked;
             pattern = route;
         }
 
         /** The time that a body took to arrive is the network's. */
-        void arrived() {
+        public void arrived() {
             began = nanoTime.getAsLong();
         }
 
@@ -119,7 +119,7 @@ public final class Usage {
             return () -> held.remove(this);
         }
 
-        void answered(int status, boolean asStream) {
+        public void answered(int status, boolean asStream) {
             charge();
             streaming = asStream;
             if (status == 429) {
@@ -127,7 +127,7 @@ public final class Usage {
             }
         }
 
-        void sent(int bytes) {
+        public void sent(int bytes) {
             account(nanoTime.getAsLong()).bytes.add(bytes);
         }
 
@@ -151,7 +151,7 @@ public final class Usage {
         }
     }
 
-    Tab open(InetAddress address) {
+    public Tab open(InetAddress address) {
         return new Tab(address);
     }
 

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import muster.protocol.control.ControlPlane;
-import muster.protocol.view.ViewUpdate;
+import muster.protocol.fold.ViewUpdate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import muster.http.edge.Timers;
 import muster.protocol.control.History;
 import muster.protocol.control.UnavailableException;
+import muster.protocol.fold.Change;
 import muster.protocol.journal.Entry;
-import muster.protocol.view.Change;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
 

@@ -12,12 +12,12 @@ import muster.protocol.allocation.AllocationEvent;
 import muster.protocol.deployment.DeploymentEvent;
 import muster.protocol.entity.Event;
 import muster.protocol.evaluation.EvaluationEvent;
+import muster.protocol.fold.Change;
 import muster.protocol.job.JobEvent;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.node.NodeEvent;
 import muster.protocol.row.Row;
-import muster.protocol.view.Change;
 import org.apache.pekko.util.ByteString;
 
 /**

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import muster.http.edge.Timers;
-import muster.protocol.view.ViewUpdate;
+import muster.protocol.fold.ViewUpdate;
 
 /** Tells followers of new results. A query is evaluated once for all its followers, and only if its rows changed. */
 public final class Subscriptions {

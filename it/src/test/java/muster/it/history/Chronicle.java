@@ -20,13 +20,13 @@ import muster.persistence.log.StoredBatch;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Event;
+import muster.protocol.fold.Fold;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.CommandId;
 import muster.protocol.journal.Deliberation;
 import muster.protocol.journal.Origin;
 import muster.protocol.journal.Write;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 
 /** Writes the journal that a leader would, with its checkpoints, but without waiting for each batch in turn. */
 final class Chronicle implements AutoCloseable {

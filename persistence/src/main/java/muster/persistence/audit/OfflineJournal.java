@@ -8,8 +8,8 @@ import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
+import muster.protocol.fold.Fold;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 
 /** Reads a journal with no server running. Every method blocks, and nothing is written. */
 public final class OfflineJournal implements AutoCloseable {

@@ -12,11 +12,11 @@ import muster.persistence.history.Storage;
 import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
+import muster.protocol.fold.Fold;
 import muster.protocol.journal.Batch;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.Write;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 
 /** Replays the journal from its floor, and checks indexes, hashes, each entity's chain of writes and checkpoints. */
 final class Verifier {

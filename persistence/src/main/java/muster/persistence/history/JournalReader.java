@@ -14,9 +14,9 @@ import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;
 import muster.protocol.control.BeforeRetentionException;
+import muster.protocol.fold.Fold;
 import muster.protocol.journal.Entry;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

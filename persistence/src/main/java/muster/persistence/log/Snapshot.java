@@ -1,7 +1,7 @@
 package muster.persistence.log;
 
+import muster.protocol.fold.Fold;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
 
 /** The state at a position of the log. */
 public record Snapshot(Position position, ClusterState state) {

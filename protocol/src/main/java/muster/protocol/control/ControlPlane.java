@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;
 import muster.protocol.evaluation.PlanPreview;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.journal.Origin;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.ViewUpdate;
 
 /** The cluster as one server offers it to its HTTP routes. No method blocks. */
 public interface ControlPlane {

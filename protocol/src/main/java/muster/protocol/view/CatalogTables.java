@@ -67,7 +67,7 @@ public record CatalogTables(
         return objectionTo(session, node(session.node()));
     }
 
-    static @Nullable String objectionTo(Session session, @Nullable ListedNode node) {
+    public static @Nullable String objectionTo(Session session, @Nullable ListedNode node) {
         if (node == null) {
             return "node \"%s\" is not in the catalog".formatted(session.node());
         }

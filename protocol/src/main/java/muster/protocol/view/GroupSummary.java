@@ -6,11 +6,11 @@ import muster.protocol.allocation.ClientStatus;
 public record GroupSummary(int queued, int starting, int running, int complete, int failed, int lost, int unknown) {
     public static final GroupSummary EMPTY = new GroupSummary(0, 0, 0, 0, 0, 0, 0);
 
-    GroupSummary withQueued(int count) {
+    public GroupSummary withQueued(int count) {
         return new GroupSummary(count, starting, running, complete, failed, lost, unknown);
     }
 
-    GroupSummary adding(ClientStatus status, int count) {
+    public GroupSummary adding(ClientStatus status, int count) {
         return new GroupSummary(
                 queued,
                 starting + (status == ClientStatus.PENDING ? count : 0),

@@ -15,29 +15,30 @@ public record JobStanding(
         ChildrenSummary children,
         int liveAllocations,
         boolean considered) {
-    static final JobStanding NEW = new JobStanding(JobStatus.PENDING, TreePMap.empty(), ChildrenSummary.NONE, 0, false);
+    public static final JobStanding NEW =
+            new JobStanding(JobStatus.PENDING, TreePMap.empty(), ChildrenSummary.NONE, 0, false);
 
     public GroupSummary group(String name) {
         return groups.getOrDefault(name, GroupSummary.EMPTY);
     }
 
-    JobStanding withStatus(JobStatus changed) {
+    public JobStanding withStatus(JobStatus changed) {
         return new JobStanding(changed, groups, children, liveAllocations, considered);
     }
 
-    JobStanding withGroup(String name, GroupSummary summary) {
+    public JobStanding withGroup(String name, GroupSummary summary) {
         return new JobStanding(status, groups.plus(name, summary), children, liveAllocations, considered);
     }
 
-    JobStanding withChildren(ChildrenSummary changed) {
+    public JobStanding withChildren(ChildrenSummary changed) {
         return new JobStanding(status, groups, changed, liveAllocations, considered);
     }
 
-    JobStanding addingLive(int count) {
+    public JobStanding addingLive(int count) {
         return new JobStanding(status, groups, children, liveAllocations + count, considered);
     }
 
-    JobStanding asConsidered() {
+    public JobStanding asConsidered() {
         return new JobStanding(status, groups, children, liveAllocations, true);
     }
 }

@@ -22,6 +22,8 @@ import muster.protocol.entity.Ids;
 import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
 import muster.protocol.evaluation.PlanPreview;
+import muster.protocol.fold.Fold;
+import muster.protocol.fold.ViewUpdate;
 import muster.protocol.job.JobCommand;
 import muster.protocol.job.JobId;
 import muster.protocol.journal.Batch;
@@ -39,8 +41,6 @@ import muster.protocol.node.SampleNodes;
 import muster.protocol.schema.Bytes;
 import muster.protocol.spec.JobSpec;
 import muster.protocol.view.ClusterState;
-import muster.protocol.view.Fold;
-import muster.protocol.view.ViewUpdate;
 
 /** A control plane of one thread and no I/O: it decides and folds each command at once, on a clock that tests move. */
 public class MemoryCluster implements ControlPlane, History {

@@ -1,9 +1,14 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import muster.http.edge.ApiException;
+import muster.http.edge.Parameters;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.edge.RouteTable;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.Uri;
 import org.jspecify.annotations.Nullable;

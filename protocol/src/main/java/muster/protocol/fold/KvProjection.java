@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,8 @@ import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.userevent.UserEvent;
 import muster.protocol.userevent.UserEvents;
+import muster.protocol.view.CatalogTables;
+import muster.protocol.view.KvTables;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the events of keys, sessions and user events into the view. */

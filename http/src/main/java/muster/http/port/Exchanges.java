@@ -1,4 +1,4 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,6 +6,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import muster.http.edge.ApiException;
+import muster.http.edge.Body;
+import muster.http.edge.Encore;
+import muster.http.edge.Lifetime;
+import muster.http.edge.Parameters;
+import muster.http.edge.Reply;
+import muster.http.edge.Request;
+import muster.http.edge.Route;
+import muster.http.edge.RouteTable;
+import muster.http.edge.Usage;
+import muster.http.edge.WorkPool;
 import muster.http.json.Json;
 import muster.protocol.control.BeforeRetentionException;
 import muster.protocol.control.UnavailableException;

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -9,6 +9,7 @@ import muster.protocol.journal.Entry;
 import muster.protocol.journal.LeaderElected;
 import muster.protocol.journal.Leadership;
 import muster.protocol.row.MapDraft;
+import muster.protocol.view.Ledger;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +11,8 @@ import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.settings.Settings;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Ledger;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import java.time.Instant;
 import java.util.EnumMap;
@@ -25,6 +25,16 @@ import muster.protocol.row.TableStamps;
 import muster.protocol.settings.Settings;
 import muster.protocol.userevent.UserEvents;
 import muster.protocol.variable.Variable;
+import muster.protocol.view.AllocationRef;
+import muster.protocol.view.Attention;
+import muster.protocol.view.CatalogTables;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.DeploymentRef;
+import muster.protocol.view.EvaluationRef;
+import muster.protocol.view.JobStanding;
+import muster.protocol.view.JobTables;
+import muster.protocol.view.KvTables;
+import muster.protocol.view.NodeTables;
 import muster.protocol.watch.Watch;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;

@@ -1,4 +1,4 @@
-package muster.http.edge;
+package muster.http.port;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -7,6 +7,9 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import muster.http.edge.RouteTable;
+import muster.http.edge.Usage;
+import muster.http.edge.WorkPool;
 import muster.http.socket.Link;
 import muster.http.socket.SocketServer;
 import muster.protocol.tls.Handshake;

@@ -1,4 +1,4 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;

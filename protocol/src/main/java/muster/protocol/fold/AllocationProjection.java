@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +16,9 @@ import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionRef;
 import muster.protocol.row.Table;
 import muster.protocol.spec.JobType;
+import muster.protocol.view.AllocationRef;
+import muster.protocol.view.DeploymentRef;
+import muster.protocol.view.GroupSummary;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;

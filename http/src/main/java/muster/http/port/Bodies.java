@@ -1,4 +1,4 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -6,6 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import muster.http.edge.ApiException;
+import muster.http.edge.Lifetime;
 import org.apache.pekko.http.javadsl.model.HttpEntity;
 import org.apache.pekko.http.javadsl.model.RequestEntity;
 import org.apache.pekko.stream.Materializer;

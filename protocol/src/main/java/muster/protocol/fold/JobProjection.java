@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +15,11 @@ import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.spec.JobType;
+import muster.protocol.view.AllocationRef;
+import muster.protocol.view.Attention;
+import muster.protocol.view.DeploymentRef;
+import muster.protocol.view.EvaluationRef;
+import muster.protocol.view.JobStanding;
 import org.pcollections.TreePMap;
 
 /** Folds one event of a job entity into the view. */

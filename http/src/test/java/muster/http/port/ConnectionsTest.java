@@ -1,4 +1,4 @@
-package muster.http.edge;
+package muster.http.port;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +14,7 @@ import muster.http.HttpServer;
 import muster.http.HttpSettings;
 import muster.http.RunningApi;
 import muster.http.Wire;
+import muster.http.edge.Limits;
 import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +25,11 @@ import muster.protocol.node.SampleNodes;
 import muster.protocol.row.Table;
 import muster.protocol.schema.Bytes;
 import muster.protocol.spec.SampleJobs;
+import muster.protocol.view.Attention;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.GroupSummary;
+import muster.protocol.view.JobStanding;
+import muster.protocol.view.JobStatus;
 import org.junit.jupiter.api.Test;
 
 class FoldTest {

@@ -1,10 +1,14 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import muster.http.edge.Admission;
+import muster.http.edge.Lifetime;
+import muster.http.edge.Request;
+import muster.http.edge.Usage;
 import muster.http.socket.Link;
 import muster.http.socket.LinkStage;
 import org.apache.pekko.NotUsed;

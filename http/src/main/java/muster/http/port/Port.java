@@ -1,4 +1,7 @@
-package muster.http.edge;
+package muster.http.port;
+
+import muster.http.edge.Admission;
+import muster.http.edge.Usage;
 
 /**
  * What a listener counts.

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +13,8 @@ import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
 import muster.protocol.settings.Settings;
 import muster.protocol.variable.Variable;
+import muster.protocol.view.ClusterState;
+import muster.protocol.view.Ledger;
 import muster.protocol.watch.Watch;
 
 /** Turns entries into state. Every server, the sequencer and offline replay use this one class. */

@@ -1,6 +1,9 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.time.Duration;
+import muster.http.edge.ApiException;
+import muster.http.edge.Body;
+import muster.http.edge.Reply;
 import muster.http.socket.Link;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
 

@@ -1,8 +1,9 @@
-package muster.http.edge;
+package muster.http.port;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
+import muster.http.edge.Encore;
 import muster.http.socket.Link;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.DateTime;

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,6 +8,7 @@ import java.util.Set;
 import muster.protocol.journal.Entry;
 import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
+import muster.protocol.view.ClusterState;
 
 /**
  * One step of a server's view.

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,7 @@ import muster.protocol.catalog.ListedNode;
 import muster.protocol.catalog.NodeIdentity;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
+import muster.protocol.view.CatalogTables;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;

@@ -1,4 +1,4 @@
-package muster.protocol.view;
+package muster.protocol.fold;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,9 @@ import muster.protocol.job.JobVersion;
 import muster.protocol.job.Lineage;
 import muster.protocol.row.Table;
 import muster.protocol.spec.JobType;
+import muster.protocol.view.ChildrenSummary;
+import muster.protocol.view.JobStanding;
+import muster.protocol.view.JobStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each job's status and summary, and its parent's count of children, in step with the rest of a draft. */
