@@ -1,5 +1,8 @@
 package muster.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import muster.cli.terminal.Action;
@@ -19,11 +22,30 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final String NO_COLOUR = "-no-color";
     private static final String FORCE_COLOUR = "-force-color";
+    private static final int FILE_TYPE_BITS = 0xf000;
+    private static final int PIPE = 0x1000;
+    private static final int SOCKET = 0xc000;
 
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(run(Terminal.system(), List.of(args)));
+        Terminal terminal = Terminal.system();
+        int code = run(terminal, List.of(args));
+        if (code == 0 && terminal.out().checkError() && !outputIsPiped()) {
+            terminal.err().println("Error: the output could not be written in full; is the disk full?");
+            code = 1;
+        }
+        System.exit(code);
+    }
+
+    /** The reader of a pipe, such as {@code head}, may leave when it has seen enough. */
+    private static boolean outputIsPiped() {
+        try {
+            int type = (Integer) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & FILE_TYPE_BITS;
+            return type == PIPE || type == SOCKET;
+        } catch (IOException | UnsupportedOperationException unknown) {
+            return false;
+        }
     }
 
     public static int run(Terminal terminal, List<String> words) {
@@ -56,6 +78,7 @@ public final class Main {
             Help.print(chosen, terminal.err(), false);
             return 1;
         }
+        refuseFlagsBefore(chosen);
         if (action instanceof Verbatim verbatim) {
             verbatim.typed(words);
         }
@@ -65,6 +88,18 @@ public final class Main {
             terminal.out().flush();
             terminal.err().println("Error: " + e.getMessage());
             return action.failureCode();
+        }
+    }
+
+    /** A group that is a command too would take them, and its subcommand would run without. */
+    private static void refuseFlagsBefore(CommandLine chosen) {
+        for (CommandLine group = chosen.getParent(); group != null; group = group.getParent()) {
+            for (OptionSpec flag : group.getParseResult().matchedOptions()) {
+                if (flag.scopeType() != ScopeType.INHERIT) {
+                    throw new ParameterException(
+                            chosen, "%s must come after \"%s\"".formatted(flag.longestName(), chosen.getCommandName()));
+                }
+            }
         }
     }
 

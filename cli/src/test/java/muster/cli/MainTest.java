@@ -2,6 +2,9 @@ package muster.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,5 +96,20 @@ class MainTest {
         assertThat(agent.run("server", "members").out())
                 .containsPattern("a.global +127.0.0.1 +4648 +alive +false")
                 .containsPattern("b.global +127.0.0.1 +4658 +alive +true");
+    }
+
+    @Test
+    void outputThatCannotBeStoredIsAFailure() throws Exception {
+        Process command = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "version")
+                .redirectOutput(new File("/dev/full"))
+                .start();
+
+        assertThat(command.getErrorStream()).asString(StandardCharsets.UTF_8).contains("could not be written");
+        assertThat(command.waitFor()).isOne();
     }
 }

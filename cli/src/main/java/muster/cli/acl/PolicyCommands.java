@@ -172,6 +172,10 @@ final class PolicyCommands {
 
         @Override
         protected int run(Api api, Terminal terminal) {
+            // The API takes the deletion of nothing in silence, and the policy that was meant would stay in force.
+            if (api.find(POLICY.then(name)).isEmpty()) {
+                throw new CommandFailure("no policy has the name \"%s\"".formatted(name));
+            }
             api.delete(POLICY.then(name));
             terminal.out().printf("Successfully deleted %s policy!%n", name);
             return 0;

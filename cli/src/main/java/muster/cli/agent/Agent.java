@@ -2,6 +2,7 @@ package muster.cli.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -140,8 +141,10 @@ final class Agent implements AutoCloseable {
         if (!running.isOn() || !wanted.isOn() || running.credentials().equals(wanted.credentials())) {
             return false;
         }
-        Optional<String> defect = new Tls(running.policy(), wanted.credentials()).defect(config.isServer());
-        if (defect.isPresent() && running.defect(config.isServer()).isEmpty()) {
+        Optional<String> defect =
+                new Tls(running.policy(), wanted.credentials()).defect(config.isServer(), Instant.now());
+        if (defect.isPresent()
+                && running.defect(config.isServer(), Instant.now()).isEmpty()) {
             throw new CommandFailure("tls: " + defect.get());
         }
         running.renew(wanted.credentials());

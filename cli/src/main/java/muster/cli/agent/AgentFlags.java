@@ -134,7 +134,8 @@ final class AgentFlags {
         ConfigReader.Result read =
                 ConfigReader.read(Configuration.EMPTY, sources, ConfigFiles.read(consulFiles, warnings::add));
         warnings.addAll(read.warnings());
-        Configuration merged = read.configuration();
+        Configuration merged =
+                journal.isEmpty() ? read.configuration() : read.configuration().without(Keys.CONTACT_POINTS);
         for (Given flag : given()) {
             merged = flag.over(merged);
         }

@@ -5,10 +5,10 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import muster.cli.api.Api;
 import muster.cli.api.Route;
+import muster.cli.terminal.Terminal;
 
 /** A log or a file of an allocation, read through the agent. */
 record RemoteText(Api api, Route route, Start start, boolean follow) {
-    private static final int BUFFER = 16 * 1024;
     private static final int GUESSED_LINE_BYTES = 128;
     private static final int WIDENING = 8;
     private static final long LONGEST_TAIL = 64L << 20;
@@ -24,11 +24,7 @@ record RemoteText(Api api, Route route, Start start, boolean follow) {
     void copyTo(PrintStream out) {
         Route from = start instanceof Beginning ? route.with("origin", "start") : fromEnd(bytesBeforeEnd());
         try (InputStream in = open(from.with("follow", follow))) {
-            byte[] buffer = new byte[BUFFER];
-            // checkError flushes, and ends the copy once whoever reads our output has gone.
-            for (int read = in.read(buffer); read >= 0 && !out.checkError(); read = in.read(buffer)) {
-                out.write(buffer, 0, read);
-            }
+            Terminal.copy(in, out);
         } catch (IOException e) {
             throw api.unreachable(e);
         }

@@ -72,6 +72,11 @@ public final class Api {
         return namespace.isEmpty() ? this : with("namespace", namespace);
     }
 
+    /** The same agent, for an object that names its region, unless the user has chosen one. */
+    public Api orInRegion(String region) {
+        return defaults.getOrDefault("region", "").isEmpty() ? with("region", region) : this;
+    }
+
     public String base() {
         return base;
     }
@@ -142,10 +147,10 @@ public final class Api {
         }
     }
 
-    /** For what is not JSON, or may take any time. */
-    public RawReply raw(String method, Route route, byte @Nullable [] body) throws IOException {
+    /** For what is not JSON, or is wanted whatever its status. It fails after so long a silence, unless that is zero. */
+    public RawReply raw(String method, Route route, byte @Nullable [] body, Duration silence) throws IOException {
         HttpURLConnection connection = open(method, route);
-        connection.setReadTimeout(0);
+        connection.setReadTimeout((int) silence.toMillis());
         if (body != null) {
             send(connection, body);
         }

@@ -1,6 +1,8 @@
 package muster.cli.api;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.Terminal;
 import picocli.CommandLine.Mixin;
@@ -25,6 +27,16 @@ public abstract class ApiCommand implements Action {
     }
 
     protected abstract int run(Api api, Terminal terminal);
+
+    /** Those given of the flags that say where a command acts, for a command that is suggested next. */
+    protected final List<String> destinationFlags() {
+        return Stream.of(
+                        Optional.ofNullable(flags.address).map("-address="::concat),
+                        Optional.ofNullable(flags.region).map("-region="::concat),
+                        namespaceFlag().map("-namespace="::concat))
+                .flatMap(Optional::stream)
+                .toList();
+    }
 
     /** The flag alone, whatever the environment says. */
     protected final Optional<String> namespaceFlag() {

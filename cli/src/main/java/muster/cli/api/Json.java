@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.SortedMap;
@@ -38,10 +39,27 @@ public final class Json {
         try {
             return MAPPER.readTree(text);
         } catch (JsonProcessingException e) {
-            String place =
-                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-            throw new CommandFailure("%s is not valid JSON%s: %s".formatted(origin, place, e.getOriginalMessage()), e);
+            throw invalid(origin, e);
         }
+    }
+
+    /** Reads UTF-8 or UTF-16, with or without a byte order mark. */
+    public static JsonNode parse(byte[] bytes, String origin) {
+        try {
+            return MAPPER.readTree(bytes);
+        } catch (JsonProcessingException e) {
+            throw invalid(origin, e);
+        } catch (IOException e) {
+            throw new CommandFailure("%s is not text: %s".formatted(origin, e.getMessage()), e);
+        }
+    }
+
+    private static CommandFailure invalid(String origin, JsonProcessingException cause) {
+        String place = cause.getLocation() == null
+                ? ""
+                : " at line " + cause.getLocation().getLineNr();
+        return new CommandFailure(
+                "%s is not valid JSON%s: %s".formatted(origin, place, cause.getOriginalMessage()), cause);
     }
 
     /** Reads what a person wrote, so a mistake is shown in its line and in plain words. */

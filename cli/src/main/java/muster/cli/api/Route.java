@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -32,13 +33,16 @@ public record Route(String path, SortedMap<String, String> query, List<Map.Entry
         try {
             URI uri = URI.create(target);
             SortedMap<String, String> query = new TreeMap<>();
+            List<Map.Entry<String, String>> repeated = new ArrayList<>();
             for (String pair : requireNonNullElse(uri.getRawQuery(), "").split("&", -1)) {
                 String[] parts = pair.split("=", 2);
-                if (!pair.isEmpty()) {
-                    query.put(unescape(parts[0]), parts.length > 1 ? unescape(parts[1]) : "");
+                String name = unescape(parts[0]);
+                String value = parts.length > 1 ? unescape(parts[1]) : "";
+                if (!pair.isEmpty() && query.putIfAbsent(name, value) != null) {
+                    repeated.add(Map.entry(name, value));
                 }
             }
-            return new Route(uri.getRawPath(), query);
+            return new Route(uri.getRawPath(), query, List.copyOf(repeated));
         } catch (IllegalArgumentException e) {
             throw new CommandFailure("not a valid path: " + e.getMessage(), e);
         }

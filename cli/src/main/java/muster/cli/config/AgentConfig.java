@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
 import muster.client.ClientSettings;
+import muster.client.volume.VolumeMounts;
 import muster.persistence.embedded.Preflight;
 import muster.protocol.tls.Tls;
 
@@ -212,6 +213,11 @@ public record AgentConfig(
         require(
                 get(Keys.MIN_DYNAMIC_PORT) <= get(Keys.MAX_DYNAMIC_PORT),
                 "client.min_dynamic_port is above client.max_dynamic_port");
+        try {
+            VolumeMounts.requirePresent(RuntimeConfig.settings(this).hostVolumes());
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(e.getMessage(), e);
+        }
         if (!isServer() && !http.isLocalOnly() && !knowsCallers(tls.policy().http())) {
             warnings.add(OPEN + "this client's HTTP port can use the whole API");
         }

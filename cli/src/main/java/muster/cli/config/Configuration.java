@@ -51,6 +51,10 @@ public final class Configuration {
         return new Configuration(values.plus(key.path(), earlier == null ? value : key.merged(earlier, value)));
     }
 
+    public Configuration without(Key<?> key) {
+        return taking(key, EMPTY);
+    }
+
     /** This configuration with one key as the other has it. */
     Configuration taking(Key<?> key, Configuration other) {
         Value theirs = other.values.get(key.path());

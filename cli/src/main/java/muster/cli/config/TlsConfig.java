@@ -2,6 +2,7 @@ package muster.cli.config;
 
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +55,7 @@ final class TlsConfig {
     static List<String> warnings(AgentConfig config) {
         List<String> warnings = new ArrayList<>();
         TlsPolicy policy = config.tls().policy();
-        config.tls().defect(config.isServer()).ifPresent(defect -> warnings.add("tls: " + defect));
+        config.tls().defect(config.isServer(), Instant.now()).ifPresent(defect -> warnings.add("tls: " + defect));
         if (policy.rpc() && !policy.verifyNames()) {
             warnings.add(
                     "tls.verify_server_hostname is off, so any certificate of the authority can pass for a server's");

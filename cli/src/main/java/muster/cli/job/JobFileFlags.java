@@ -57,8 +57,8 @@ final class JobFileFlags {
     }
 
     /** The words that read the same job again. */
-    String asShellWords() {
-        List<String> words = new ArrayList<>();
+    String asShellWords(List<String> before) {
+        List<String> words = new ArrayList<>(before);
         variables.forEach((name, value) -> words.add("-var=" + name + "=" + value));
         variableFiles.forEach(name -> words.add("-var-file=" + name));
         if (!strict) {

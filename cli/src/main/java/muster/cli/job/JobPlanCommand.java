@@ -87,7 +87,7 @@ final class JobPlanCommand extends ApiCommand {
         report.section(
                 "Job Modify Index: " + plan.jobModifyIndex(),
                 "To run this only if nobody changes the job first:\n  muster job run -check-index %d %s"
-                        .formatted(plan.jobModifyIndex(), file.asShellWords()));
+                        .formatted(plan.jobModifyIndex(), file.asShellWords(destinationFlags())));
         return changesAllocations(plan) ? 1 : 0;
     }
 

@@ -68,7 +68,7 @@ final class JobRunCommand extends ApiCommand {
         if (checkIndex != null) {
             request.put("EnforceIndex", true).put("JobModifyIndex", checkIndex);
         }
-        Api api = anywhere.in(job.namespace());
+        Api api = anywhere.in(job.namespace()).orInRegion(job.region());
         Reply reply = api.put(Route.of("jobs"), request);
         Registered registered = reply.as(Registered.class);
         terminal.warn(registered.warnings());

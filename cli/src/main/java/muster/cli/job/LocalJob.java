@@ -18,6 +18,12 @@ record LocalJob(String id, Draft<JobSpec> draft, ObjectNode submission) {
         return draft.text(JobSpec::namespace);
     }
 
+    /** Empty if any will do, as it does for a file that says "global". */
+    String region() {
+        String region = draft.text(JobSpec::region);
+        return region.equals("global") ? "" : region;
+    }
+
     ObjectNode request() {
         return Json.object().set("Job", JobJson.parsed(draft, false));
     }

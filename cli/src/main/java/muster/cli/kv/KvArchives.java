@@ -2,15 +2,16 @@ package muster.cli.kv;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import muster.cli.api.Api;
 import muster.cli.api.ConsulCommand;
 import muster.cli.api.ConsulStateCommand;
 import muster.cli.api.Json;
 import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
-import muster.hcl.source.Source;
 import muster.protocol.schema.Bytes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,7 +49,9 @@ final class KvArchives {
             description = "Write the keys of an export, one by one. Other keys stay.",
             footer = {"", "Example:", "  muster kv import -prefix staging/ @app.json"})
     static final class Import extends ConsulCommand {
-        @Parameters(paramLabel = "DATA", description = "The JSON, an @FILE, or - for standard input.")
+        private static final int MOST_BYTES = 1 << 30;
+
+        @Parameters(paramLabel = "DATA", description = "The JSON, an @FILE, or - for standard input. At most 1 GiB.")
         String data = "";
 
         @Option(names = "-prefix", paramLabel = "FOLDER", description = "Put the keys under this folder.")
@@ -59,7 +62,10 @@ final class KvArchives {
         @Override
         protected void run(Api api, Terminal terminal) {
             JsonNode entries = Json.parse(
-                    Source.decode("the data", KeyInfo.data(data, terminal)).text(), "the data");
+                    data.equals("-") || data.startsWith("@")
+                            ? InputFiles.bytes(data.replaceFirst("^@", ""), terminal, MOST_BYTES)
+                            : data.getBytes(StandardCharsets.UTF_8),
+                    "the data");
             if (!entries.isArray()) {
                 throw new CommandFailure("the data must be a JSON list, as 'kv export' prints it");
             }

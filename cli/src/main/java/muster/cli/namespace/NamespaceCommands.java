@@ -9,10 +9,10 @@ import java.util.SortedMap;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
+import muster.cli.api.Lookup;
 import muster.cli.api.Reply;
 import muster.cli.api.Route;
 import muster.cli.api.StateCommand;
-import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.InputFiles;
 import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
@@ -42,19 +42,10 @@ public final class NamespaceCommands {
             @Nullable SortedMap<String, JsonNode> capabilities,
             @Nullable SortedMap<String, JsonNode> nodePoolConfiguration) {}
 
-    /** A whole name wins over the longer ones that it begins. */
     private static Reply byPrefix(Api api, String prefix) {
-        List<String> names = api.get(LIST.with("prefix", prefix)).asList(NamespaceInfo.class).stream()
-                .map(NamespaceInfo::name)
-                .toList();
-        if (names.size() != 1 && !names.contains(prefix)) {
-            throw new CommandFailure(
-                    names.isEmpty()
-                            ? "no namespace has a name that starts with \"%s\"".formatted(prefix)
-                            : "\"%s\" matches %d namespaces: %s"
-                                    .formatted(prefix, names.size(), String.join(", ", names)));
-        }
-        return api.get(Route.of("namespace", names.contains(prefix) ? prefix : names.get(0)));
+        List<NamespaceInfo> matches = api.get(LIST.with("prefix", prefix)).asList(NamespaceInfo.class);
+        return api.get(Route.of(
+                "namespace", Lookup.among("namespace", prefix, matches.stream().map(NamespaceInfo::name))));
     }
 
     @Command(

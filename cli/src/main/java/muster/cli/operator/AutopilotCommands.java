@@ -63,7 +63,7 @@ final class AutopilotCommands {
         }
 
         private static JsonNode ask(Api api) {
-            try (RawReply reply = api.raw("GET", AUTOPILOT.then("health"), null)) {
+            try (RawReply reply = api.raw("GET", AUTOPILOT.then("health"), null, RawReply.PROMPT)) {
                 boolean unhealthy = reply.status() == 429
                         && reply.header().apply("Content-Type").contains("json");
                 byte[] body = (unhealthy ? reply.body() : reply.accepted()).readAllBytes();

@@ -23,6 +23,7 @@ import muster.cli.api.Json;
 import muster.cli.api.RawReply;
 import muster.cli.api.Route;
 import muster.cli.terminal.CommandFailure;
+import muster.cli.terminal.Span;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
 import muster.persistence.embedded.Preflight;
@@ -100,10 +101,10 @@ final class DebugCommand extends ApiCommand {
 
     @Override
     protected int run(Api api, Terminal terminal) {
-        Duration length = SpanFlag.parse("-duration", duration);
-        Duration betweenLooks = SpanFlag.parse("-interval", interval);
-        Duration betweenProfiles = SpanFlag.parse("-pprof-interval", profileInterval);
-        Duration recording = SpanFlag.parse("-pprof-duration", profileDuration);
+        Duration length = Span.aboveZero("-duration", duration);
+        Duration betweenLooks = Span.aboveZero("-interval", interval);
+        Duration betweenProfiles = Span.aboveZero("-pprof-interval", profileInterval);
+        Duration recording = Span.aboveZero("-pprof-duration", profileDuration);
         List<Target> targets = Stream.concat(servers(api), nodes(api, terminal)).toList();
         Path root = requireNonNullElse(output, Path.of("")).resolve("muster-debug-" + STAMP.format(Instant.now()));
         try {
@@ -202,7 +203,7 @@ final class DebugCommand extends ApiCommand {
         }
         // Its body matters most when its status says that the cluster is not healthy.
         bundle.add(folder + "operator-autopilot-health.json", file -> {
-            try (RawReply reply = api.raw("GET", Route.of("operator", "autopilot", "health"), null)) {
+            try (RawReply reply = api.raw("GET", Route.of("operator", "autopilot", "health"), null, RawReply.PROMPT)) {
                 (reply.status() == 429 ? reply.body() : reply.accepted()).transferTo(file);
             }
         });

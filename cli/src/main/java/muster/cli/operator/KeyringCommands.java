@@ -6,10 +6,12 @@ import java.util.concurrent.TimeUnit;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
 import muster.cli.api.Json;
+import muster.cli.api.Lookup;
 import muster.cli.api.ReadCommand;
 import muster.cli.api.Route;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Report;
+import muster.cli.terminal.Span;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
@@ -80,7 +82,7 @@ final class KeyringCommands {
             Long due = prepublish == null
                     ? null
                     : TimeUnit.SECONDS.toNanos(Instant.now()
-                            .plus(SpanFlag.parse("-prepublish", prepublish))
+                            .plus(Span.aboveZero("-prepublish", prepublish))
                             .getEpochSecond());
             present(
                     api.put(KEYRING.then("rotate").with("full", full).with("publish_time", due), Json.object()),
@@ -104,16 +106,12 @@ final class KeyringCommands {
 
         @Override
         protected int run(Api api, Terminal terminal) {
-            List<String> ids = api.get(KEYRING.then("keys")).asList(Key.class).stream()
-                    .map(Key::keyId)
-                    .filter(id -> id.startsWith(prefix))
-                    .toList();
-            if (ids.size() != 1) {
-                throw new CommandFailure(
-                        "%s key's id starts with \"%s\"".formatted(ids.isEmpty() ? "no" : "more than one", prefix));
-            }
-            api.delete(KEYRING.then("key", ids.get(0)).with("force", force));
-            terminal.out().println("Removed key " + ids.get(0));
+            String id = Lookup.among(
+                    "key's id",
+                    prefix,
+                    api.get(KEYRING.then("keys")).asList(Key.class).stream().map(Key::keyId));
+            api.delete(KEYRING.then("key", id).with("force", force));
+            terminal.out().println("Removed key " + id);
             return 0;
         }
     }

@@ -1,8 +1,8 @@
 package muster.cli.operator;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.Locale;
 import muster.cli.api.Api;
 import muster.cli.api.ApiCommand;
@@ -47,7 +47,7 @@ final class OperatorApiCommand extends ApiCommand {
         String verb = method.toUpperCase(Locale.ROOT);
         byte[] body = switch (verb) {
             case "GET", "DELETE" -> null;
-            case "PUT", "POST" -> terminal.interactive() ? new byte[0] : InputFiles.bytes("-", terminal);
+            case "PUT", "POST" -> terminal.readsKeyboard() ? new byte[0] : InputFiles.bytes("-", terminal);
             default -> throw new CommandFailure("-X must be GET, PUT, POST or DELETE");
         };
         copy(api, verb, Route.parse(target).with("filter", filter), body, terminal.out());
@@ -55,13 +55,8 @@ final class OperatorApiCommand extends ApiCommand {
     }
 
     static void copy(Api api, String method, Route route, byte @Nullable [] body, PrintStream out) {
-        try (RawReply reply = api.raw(method, route, body)) {
-            InputStream in = reply.accepted();
-            byte[] buffer = new byte[16 << 10];
-            // checkError flushes, and ends the copy once whoever reads our output has gone.
-            for (int read = in.read(buffer); read >= 0 && !out.checkError(); read = in.read(buffer)) {
-                out.write(buffer, 0, read);
-            }
+        try (RawReply reply = api.raw(method, route, body, Duration.ZERO)) {
+            Terminal.copy(reply.accepted(), out);
         } catch (IOException e) {
             throw api.unreachable(e);
         }

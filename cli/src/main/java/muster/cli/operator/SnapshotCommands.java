@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import muster.cli.api.Api;
@@ -42,6 +43,9 @@ import picocli.CommandLine.Parameters;
 final class SnapshotCommands {
     private static final Route SNAPSHOT = Route.of("operator", "snapshot");
     private static final long LARGEST = 1L << 30;
+
+    /** A server says nothing while it packs or stores the whole state. */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(10);
 
     private SnapshotCommands() {}
 
@@ -77,7 +81,7 @@ final class SnapshotCommands {
 
         @Override
         protected int run(Api api, Terminal terminal) {
-            try (RawReply reply = api.raw("GET", SNAPSHOT.with("stale", stale ? true : null), null)) {
+            try (RawReply reply = api.raw("GET", SNAPSHOT.with("stale", stale ? true : null), null, LONGEST_SILENCE)) {
                 byte[] bytes = reply.accepted().readAllBytes();
                 if (!reply.header()
                         .apply("Digest")
@@ -128,7 +132,7 @@ final class SnapshotCommands {
             byte[] bytes = read(file);
             // It takes the same token. A refusal in the middle of an upload would look like a lost connection.
             api.get(Route.of("operator", "raft", "configuration"));
-            try (RawReply reply = api.raw("PUT", SNAPSHOT, bytes)) {
+            try (RawReply reply = api.raw("PUT", SNAPSHOT, bytes, LONGEST_SILENCE)) {
                 reply.accepted().readAllBytes();
                 terminal.out()
                         .printf(

@@ -15,10 +15,14 @@ public final class InputFiles {
     private InputFiles() {}
 
     public static byte[] bytes(String name, Terminal terminal) {
+        return bytes(name, terminal, MOST_BYTES);
+    }
+
+    public static byte[] bytes(String name, Terminal terminal, int most) {
         try (InputStream in = name.equals("-") ? terminal.in() : Files.newInputStream(Path.of(name))) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw new CommandFailure("%s is larger than %d MiB".formatted(describe(name), MOST_BYTES >> 20));
+            byte[] bytes = in.readNBytes(most + 1);
+            if (bytes.length > most) {
+                throw new CommandFailure("%s is larger than %d MiB".formatted(describe(name), most >> 20));
             }
             return bytes;
         } catch (IOException e) {

@@ -12,4 +12,11 @@ public final class Span implements CommandLine.ITypeConverter<Duration> {
                 .orElseThrow(() -> new CommandLine.TypeConversionException(
                         "\"%s\" is not a duration such as 30s or 2h".formatted(text)));
     }
+
+    public static Duration aboveZero(String flag, String text) {
+        return Spans.parse(text)
+                .filter(span -> span.compareTo(Duration.ZERO) > 0)
+                .orElseThrow(() -> new CommandFailure(
+                        "%s must be a duration such as 30s or 2h, not \"%s\"".formatted(flag, text)));
+    }
 }

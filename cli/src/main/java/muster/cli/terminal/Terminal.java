@@ -34,7 +34,7 @@ public record Terminal(
                 utf8(FileDescriptor.out),
                 utf8(FileDescriptor.err),
                 System.getenv(),
-                hasPerson(),
+                screen && hasKeyboard(),
                 new Screen(screen, screen));
     }
 
@@ -74,8 +74,21 @@ public record Terminal(
     }
 
     /** The launcher can tell; {@link System#console} answers differently from one JDK to the next. */
-    private static boolean hasPerson() {
-        return Boolean.getBoolean("muster.interactive");
+    private static boolean hasKeyboard() {
+        return Boolean.getBoolean("muster.keyboard");
+    }
+
+    /** Whether reading the input would wait for a person, wherever the output goes. */
+    public boolean readsKeyboard() {
+        return interactive || (in.equals(System.in) && hasKeyboard());
+    }
+
+    /** Passes each piece on as it comes, until the input ends or the output takes no more. */
+    public static void copy(InputStream from, PrintStream to) throws IOException {
+        byte[] buffer = new byte[16 << 10];
+        for (int read = from.read(buffer); read >= 0 && !to.checkError(); read = from.read(buffer)) {
+            to.write(buffer, 0, read);
+        }
     }
 
     private static PrintStream utf8(FileDescriptor stream) {

@@ -13,9 +13,9 @@ import muster.cli.api.ApiFailure;
 import muster.cli.api.Patience;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.InputFiles;
+import muster.cli.terminal.Span;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Verbatim;
-import muster.protocol.text.Durations;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -85,9 +85,12 @@ final class VarLockCommand extends ApiCommand implements Verbatim {
                 : VariableFile.NONE;
         String path = named.isEmpty() ? file.path() : named;
         List<String> command = commandOf(rest, terminal);
-        Duration pause = time("-backoff", backoff);
-        Duration lockDelay = time("-delay", delay);
-        HeldLock lock = new HeldLock(api.in(file.namespace()), VariableInfo.route(path), time("-ttl", ttl));
+        Duration pause = Span.aboveZero("-backoff", backoff);
+        Duration lockDelay = Span.aboveZero("-delay", delay);
+        HeldLock lock = new HeldLock(
+                api.in(namespaceFlag().orElse(file.namespace())),
+                VariableInfo.route(path),
+                Span.aboveZero("-ttl", ttl));
         boolean held = lock.acquire(file.items(), lockDelay);
         if (!held && (verbose || earlyReturn)) {
             terminal.err().printf("\"%s\" is locked by another%n", path);
@@ -110,13 +113,6 @@ final class VarLockCommand extends ApiCommand implements Verbatim {
         return Boolean.FALSE.equals(shell)
                 ? command
                 : List.of(terminal.variable("SHELL").orElse("/bin/sh"), "-c", String.join(" ", command));
-    }
-
-    private static Duration time(String flag, String text) {
-        return Durations.parse(text)
-                .filter(time -> time.compareTo(Duration.ZERO) > 0)
-                .orElseThrow(
-                        () -> new CommandFailure("%s must be a time such as 30s, not \"%s\"".formatted(flag, text)));
     }
 
     private int runHolding(HeldLock lock, List<String> command, Terminal terminal) {

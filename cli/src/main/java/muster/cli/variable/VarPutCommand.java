@@ -71,10 +71,13 @@ final class VarPutCommand extends ApiCommand {
         if (items.isEmpty()) {
             throw new CommandFailure("a variable needs a path and at least one KEY=VALUE");
         }
-        long readAt = path.equals(file.path()) ? file.modifyIndex() : 0;
+        String namespace = namespaceFlag().orElse(file.namespace());
+        boolean readHere = path.equals(file.path())
+                && (file.namespace().isEmpty() || file.namespace().equals(namespace));
+        long readAt = readHere ? file.modifyIndex() : 0;
         Route route = VariableInfo.route(path).with("cas", force ? null : requireNonNullElse(checkIndex, readAt));
         ObjectNode request = Json.object().set("Items", Json.tree(items));
-        Api api = anywhere.in(file.namespace());
+        Api api = anywhere.in(namespace);
         output.print(VariableInfo.checked(path, () -> api.put(route, request)).json(), terminal);
         return 0;
     }

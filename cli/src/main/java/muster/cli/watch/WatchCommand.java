@@ -100,7 +100,13 @@ public final class WatchCommand extends ApiCommand implements Verbatim {
             throw new CommandFailure(
                     "name a path, such as /v1/jobs, or a watch, or give -type; see 'muster watch -help'");
         }
-        Api api = !type.isEmpty() && TargetFlags.isConsuls(type) ? connect(consulPort, terminal) : httpPort;
+        boolean consuls = !type.isEmpty() && TargetFlags.isConsuls(type);
+        if (consuls) {
+            refuse("the Consul port, which -http-addr names", "-address", "-namespace", "-region");
+        } else {
+            refuse("the API port, which -address names", "-http-addr", "-token-file", "-datacenter", "-stale");
+        }
+        Api api = consuls ? connect(consulPort, terminal) : httpPort;
         Route route = route(api);
         wanted = requireNonNullElse(count, words.isEmpty() ? 1 : Long.MAX_VALUE);
         InputStream stream = api.events(route, after);
@@ -117,6 +123,14 @@ public final class WatchCommand extends ApiCommand implements Verbatim {
             }
         }
         return 0;
+    }
+
+    private void refuse(String port, String... flagsOfTheOther) {
+        for (String flag : flagsOfTheOther) {
+            if (requireNonNull(spec).commandLine().getParseResult().hasMatchedOption(flag)) {
+                throw new CommandFailure("%s would have no effect: this watch reads %s".formatted(flag, port));
+            }
+        }
     }
 
     private Route route(Api api) {

@@ -82,6 +82,7 @@ class AclCommandsTest {
 
         assertThat(json("acl policy info plain").get("JobACL").isNull()).isTrue();
         assertThat(run("acl policy info attached")).contains("Namespace = shop", "JobID     = web", "node { policy");
+        assertThat(refusal("acl policy delete plane")).contains("no policy has the name");
         run("acl policy delete plain");
         assertThat(run("acl policy list")).contains("attached").doesNotContain("plain");
 

@@ -47,6 +47,24 @@ class AgentCommandTest {
                 .containsPattern("Region += eu");
     }
 
+    @Test
+    void theJournalFlagReplacesTheNodesThatFilesName() throws IOException {
+        AgentFlags flags = client("server { enabled = true }\njournal { contact_points = [\"127.0.0.1:9042\"] }");
+        flags.journal.add("127.0.0.1:9142");
+
+        assertThat(flags.load().get(Keys.CONTACT_POINTS)).hasToString("[127.0.0.1:9142]");
+    }
+
+    @Test
+    void aHostVolumeThatWouldStopTheStartFailsValidation() {
+        assertThatThrownBy(() -> client("client {\n host_volume \"db\" { read_only = true }\n}")
+                        .load())
+                .hasMessage("host_volume \"db\" needs a path");
+        assertThatThrownBy(() -> client("client {\n host_volume \"db\" { path = \"%s/absent\" }\n}".formatted(folder))
+                        .load())
+                .hasMessageEndingWith("absent, which does not exist");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -dev -log-level=loud    | -log-level: Expected one of

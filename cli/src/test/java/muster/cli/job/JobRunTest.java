@@ -56,6 +56,25 @@ class JobRunTest {
         assertThat(agent.last("GET /v1/deployment/d1").parameter("index")).isEqualTo("7");
     }
 
+    @ParameterizedTest
+    @CsvSource({"east, -verbose, east", "global, -verbose,", "east, -region=west, west"})
+    void aJobIsFollowedInTheRegionThatTookIt(String inFile, String flag, String asked) {
+        agent.withInput(JOB.replace("job \"web\" {", "job \"web\" {\nregion = \"" + inFile + "\""))
+                .on("GET /v1/evaluation/e1", "{'Status': 'complete'}");
+
+        assertThat(agent.run("job", "run", flag, "-").code()).isZero();
+        assertThat(agent.last("GET /v1/evaluation/e1").parameter("region")).isEqualTo(asked);
+    }
+
+    @Test
+    void theCommandThatAPlanSuggestsActsInTheSamePlace() {
+        agent.on("PUT /v1/job/web/plan", "{'JobModifyIndex': 4}");
+
+        assertThat(agent.run("job", "plan", "-namespace", "shop", "-region=east", "-")
+                        .out())
+                .contains("muster job run -check-index 4 -region=east -namespace=shop -");
+    }
+
     @Test
     void followingRidesOutAFailover() {
         agent.on("GET /v1/evaluation/e1", FakeAgent.Answer.text(503, "no leader"))

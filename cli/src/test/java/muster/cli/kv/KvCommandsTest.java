@@ -3,8 +3,10 @@ package muster.cli.kv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import muster.cli.Stage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -103,5 +105,16 @@ class KvCommandsTest {
                 .contains("-tag does not go with");
         stage.output("watch", "put", "-type", "keyprefix", "-prefix", "app/", "settings");
         assertThat(stage.output("watch", "list")).containsPattern("settings +keyprefix +app/");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+    void anExportOfManyMegabytesIsImportedHoweverItWasSaved(String encoding, @TempDir Path folder) throws IOException {
+        String entry = "{\"key\": \"big\", \"value\": \"" + "AAAA".repeat(170_000) + "\"}";
+        String export = "\uFEFF[" + String.join(",\r\n", Collections.nCopies(8, entry)) + "]";
+        Path file = Files.writeString(folder.resolve("export.json"), export, Charset.forName(encoding));
+
+        assertThat(stage.output("kv", "import", "@" + file)).hasLineCount(8);
+        assertThat(stage.output("kv", "get", "big")).hasSize(510_001);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.List;
 import javax.net.ssl.SSLSocket;
 import muster.cli.FakeAgent;
@@ -126,7 +127,8 @@ class MutualTlsTest {
             tls.renew(credentials(ours, impostor));
             assertThat(isAnswered(server.rpcAddress(), client, PeerName.server("global")))
                     .isFalse();
-            assertThat(tls.defect(true).orElseThrow()).contains("not for server.global.nomad");
+            assertThat(tls.defect(true, Instant.now()).orElseThrow()).contains("not for server.global.nomad");
+            assertThat(tls.defect(true, Instant.EPOCH).orElseThrow()).contains("is valid only from");
             assertThat(tls.isServerOf("global", tls.credentials().chain().get(0)))
                     .isFalse();
         }

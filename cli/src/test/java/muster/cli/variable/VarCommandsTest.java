@@ -44,6 +44,21 @@ class VarCommandsTest {
     }
 
     @Test
+    void aCopyIntoAnotherNamespaceLeavesItsSourceAlone() {
+        agent.on(PUT, STORED).withInput(STORED.replace('\'', '"'));
+
+        agent.run("var", "put", "-namespace=staging", "-", "user=test");
+        assertThat(agent.last(PUT).target())
+                .hasParameter("namespace", "staging")
+                .hasParameter("cas", "0");
+
+        agent.run("var", "put", "-namespace=default", "-", "user=test");
+        assertThat(agent.last(PUT).target())
+                .hasParameter("namespace", "default")
+                .hasParameter("cas", "12");
+    }
+
+    @Test
     void putCreatesOnlyUnlessForced() {
         agent.on(PUT, STORED).run("var", "put", "app/db", "a=1");
         agent.run("var", "put", "-force", "app/db", "a=1");

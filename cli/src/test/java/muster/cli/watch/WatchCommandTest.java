@@ -6,6 +6,8 @@ import java.util.Map;
 import muster.cli.FakeAgent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WatchCommandTest {
     @RegisterExtension
@@ -55,5 +57,26 @@ class WatchCommandTest {
 
     private static FakeAgent.Answer events(String body) {
         return new FakeAgent.Answer(200, Map.of("Content-Type", "text/event-stream"), body);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            watch -address=127.0.0.1:1 delete w         | -address must come after "delete"
+            watch -address=127.0.0.1:1 -type key -key k | -address would have no effect
+            watch -http-addr=127.0.0.1:1 /v1/jobs       | -http-addr would have no effect
+            """)
+    void aFlagThatWouldBeIgnoredIsRefused(String words, String complaint) {
+        FakeAgent.Ran ran = agent.run(words.split(" ", -1));
+
+        assertThat(ran.code()).isOne();
+        assertThat(ran.err()).contains(complaint);
+        assertThat(agent.received("DELETE /v1/watch/w")).isEmpty();
+    }
+
+    @Test
+    void aRepeatedParameterIsSentEachTime() {
+        agent.run("watch", "/v1/event/stream?topic=Job&topic=Node");
+
+        assertThat(agent.last("GET /v1/event/stream").target()).hasQuery("topic=Job&topic=Node");
     }
 }

@@ -27,12 +27,16 @@ public final class VolumeMounts implements TaskHook {
     }
 
     /** Throws {@link IllegalArgumentException} if the path of a volume names nothing. */
-    public static TaskHook.Factory of(SortedMap<String, HostVolume> offered) {
+    public static void requirePresent(SortedMap<String, HostVolume> offered) {
         offered.forEach((name, volume) -> {
             if (!Files.exists(Path.of(volume.path()))) {
                 throw new IllegalArgumentException(absence(name, volume));
             }
         });
+    }
+
+    public static TaskHook.Factory of(SortedMap<String, HostVolume> offered) {
+        requirePresent(offered);
         return task ->
                 task.spec().volumeMounts().isEmpty() ? Optional.empty() : Optional.of(new VolumeMounts(offered, task));
     }

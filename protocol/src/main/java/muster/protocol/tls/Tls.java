@@ -4,6 +4,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,14 +101,14 @@ public final class Tls {
     }
 
     /** Why agents that are set up like this one would refuse it, if they would. */
-    public Optional<String> defect(boolean server) {
+    public Optional<String> defect(boolean server, Instant now) {
         Credentials own = credentials;
         if (own.chain().isEmpty()) {
             return Optional.empty();
         }
         X509Certificate certificate = own.chain().get(0);
         try {
-            certificate.checkValidity();
+            certificate.checkValidity(Date.from(now));
         } catch (CertificateException e) {
             return Optional.of("the certificate is valid only from %s to %s"
                     .formatted(certificate.getNotBefore().toInstant(), endOf(certificate)));
