@@ -44,7 +44,6 @@ import muster.client.servers.Uplink;
 import muster.client.state.StateFolder;
 import muster.client.task.Host;
 import muster.client.task.Loop;
-import muster.client.task.hook.AllocationHook;
 import muster.client.task.hook.TaskHook;
 import muster.client.template.Templates;
 import muster.protocol.agent.Diagnostics;
@@ -136,7 +135,6 @@ public final class ClientAgent implements AutoCloseable {
         runtimes.describeTo(node);
         LogCollector logs = parts.own(new LogCollector(exits));
         loop = parts.own(new Loop());
-        List<AllocationHook.Factory> allocationHooks = List.of();
         UnixPorts taskSockets = parts.own(new UnixPorts());
         List<TaskHook.Factory> taskHooks = List.of(
                 TaskSocket.factory(taskSockets),
@@ -147,7 +145,7 @@ public final class ClientAgent implements AutoCloseable {
                 loop,
                 agenda,
                 drivers,
-                runtimes.around(node, allocationHooks, taskHooks),
+                runtimes.around(node, taskHooks),
                 logs,
                 node,
                 settings.region(),

@@ -63,8 +63,7 @@ final class Runtimes {
     }
 
     /** Puts its own hooks around the others: a task's config may depend on what they render. */
-    Hooks around(
-            Supplier<NodeInfo> node, List<AllocationHook.Factory> allocationHooks, List<TaskHook.Factory> taskHooks) {
+    Hooks around(Supplier<NodeInfo> node, List<TaskHook.Factory> taskHooks) {
         boolean containers = client.allowsDriver(DockerDriver.NAME);
         AllocationHook.Factory network = (work, folder, state) -> networks.forAllocation(
                 work,
@@ -75,7 +74,6 @@ final class Runtimes {
                 text -> TaskEnvironment.ofGroup(work, folder, node.get(), client.region())
                         .interpolate(text));
         List<AllocationHook.Factory> forAllocations = new ArrayList<>(List.of(StickyDisk::forAllocation, network));
-        forAllocations.addAll(allocationHooks);
         List<TaskHook.Factory> forTasks = new ArrayList<>(List.of(volumes));
         forTasks.addAll(taskHooks);
         if (containers) {

@@ -260,4 +260,18 @@ class ArtifactsTest extends NodeFixture {
         assertThat(output(run(batch(task.with(TaskSpec::user, "nobody")), COMPLETE)))
                 .isEqualTo("nobody\nroot\n");
     }
+
+    @Test
+    void aDamagedMarkCostsOnlyAnotherDownload() throws IOException {
+        String id = place(Jobs.service(with("echo up; " + Jobs.IDLE, artifact(publish("a.txt", "a".getBytes(UTF_8))))));
+        prints(id, "up");
+        Files.writeString(home.resolve("client/allocations/" + id + "/tasks/main/artifact-0"), "");
+
+        eventually(() -> assertThat(ask("PUT", "/v1/client/allocation/" + id + "/restart", "{}")
+                        .status())
+                .isEqualTo(200));
+
+        prints(id, "up\nup");
+        assertThat(requests).hasSize(2);
+    }
 }

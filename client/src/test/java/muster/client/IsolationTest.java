@@ -20,7 +20,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Collectors;
 import muster.client.cgroup.Cgroups;
-import muster.client.os.Folders;
 import muster.client.os.UnixUser;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.node.DriverInfo;
@@ -59,7 +58,7 @@ class IsolationTest extends NodeFixture {
     void requireIsolation() throws IOException {
         DriverInfo exec = cluster.view().node(nodeId).info().drivers().get("exec");
         need(exec.healthy(), "the exec driver, which is off: " + exec.description());
-        Files.setPosixFilePermissions(volume, PosixFilePermissions.fromString(Folders.SHARED));
+        Files.setPosixFilePermissions(volume, PosixFilePermissions.fromString("rwxrwxrwx"));
     }
 
     private static TaskSpec exec(String script) {

@@ -118,6 +118,26 @@ class RecoveryTest extends NodeFixture {
     }
 
     @Test
+    void anExitThatAShutdownCausedIsNotTheTasksOwn() throws IOException {
+        String id = run(batch(task("trap 'exit 0' TERM; " + UP + IDLE)), RUNNING);
+        prints(id, "up");
+        agent.close();
+        ProcessId.load(stateOf(id, "runs/main.1/task")).orElseThrow().send(Signal.SIGTERM);
+        ProcessId supervisor =
+                ProcessId.load(stateOf(id, "runs/main.1/supervisor")).orElseThrow();
+        eventually(() -> assertThat(supervisor.isAlive()).isFalse());
+        for (String process : List.of("supervisor", "task")) {
+            Path record = stateOf(id, "runs/main.1/" + process);
+            Files.writeString(record, Files.readString(record).replace(ProcessId.THIS_BOOT, "an earlier boot"));
+        }
+
+        startAgent();
+
+        eventually(() -> assertThat(events(id, "main", "Started")).hasSize(2));
+        assertThat(report(id).status()).isEqualTo(RUNNING);
+    }
+
+    @Test
     void aStrangerThatHasATasksOldPidIsLeftAlone() throws Exception {
         String id = run(batch(task(UP + awaiting("end"))), RUNNING);
         int pid = pids(id).get(0);

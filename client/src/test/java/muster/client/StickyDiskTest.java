@@ -3,6 +3,7 @@ package muster.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import muster.protocol.allocation.Claim;
 import muster.protocol.allocation.ClientStatus;
@@ -30,5 +31,13 @@ class StickyDiskTest extends NodeFixture {
     void aReplacementOnTheSameNodeKeepsTheFilesOnlyIfTheDiskIsSticky() throws IOException {
         assertThat(output(replaced(true))).isEqualTo("x\nx\ny\ny\n");
         assertThat(output(replaced(false))).isEqualTo("x\ny\n");
+    }
+
+    @Test
+    void aCrowdedNodeKeepsAStickyDiskUntilItsReplacementHasTakenIt() throws IOException {
+        gc = new ClientSettings.Gc(Duration.ofMinutes(1), 1, 100, 100);
+        restartAgent();
+
+        assertThat(output(replaced(true))).isEqualTo("x\nx\ny\ny\n");
     }
 }

@@ -19,6 +19,8 @@ import java.util.List;
 import muster.client.template.TemplateSettings;
 import muster.protocol.allocation.TaskEvent;
 import muster.protocol.spec.TaskSpec;
+import muster.protocol.spec.field.Draft;
+import muster.protocol.spec.service.Service;
 import muster.protocol.spec.task.Lifecycle;
 import muster.protocol.spec.task.Template;
 import org.junit.jupiter.api.Test;
@@ -230,5 +232,24 @@ class TemplatesTest extends NodeFixture {
 
         eventually(() -> assertThat(file(id, "main/local/runs")).content().isEqualTo("1\n1\n"));
         server.refusing = false;
+    }
+
+    @Test
+    void aServiceKeepsTheVariablesOfItsTasksTemplatesWhenTheAgentRestarts() throws IOException {
+        put("a", "1");
+        Service web =
+                Draft.empty(Service.class).build().with(Service::name, "web").with(Service::tags, List.of("a=${A}"));
+        String id = place(service(
+                with("echo up; " + IDLE, template("A={{ key `a` }}", "noop").with(Template::env, true))
+                        .with(TaskSpec::services, List.of(web))));
+        eventually(() -> assertThat(report(id).services()).isNotEmpty());
+
+        restartAgent();
+        eventually(() -> assertThat(ask("PUT", "/v1/client/allocation/" + id + "/signal", "{\"Signal\": \"SIGCONT\"}")
+                        .status())
+                .isEqualTo(200));
+        eventually(() -> assertThat(story(id, "main")).contains("Signaling"));
+
+        assertThat(report(id).services().get(0).service().tags()).containsExactly("a=1");
     }
 }

@@ -8,12 +8,16 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.stream.Collectors;
 import muster.client.ClientSettings;
 import muster.client.os.DiskUsage;
 import muster.client.os.Folders;
 import muster.client.os.Threads;
+import muster.client.volume.StickyDisk;
+import muster.protocol.allocation.ClientStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,10 +34,16 @@ final class Collector implements AutoCloseable {
         this.allocRoot = allocRoot;
     }
 
-    /** Those that may go, in the order in which they should. */
+    /** Those that may go, in the order in which they should. One whose disk a replacement has yet to take may not. */
     static List<AllocationRunner> candidates(Collection<AllocationRunner> all) {
+        Set<String> bequeathing = all.stream()
+                .filter(runner -> runner.report().status() == ClientStatus.PENDING)
+                .flatMap(runner -> StickyDisk.sourceFor(runner.work()).stream())
+                .collect(Collectors.toSet());
         return all.stream()
                 .filter(AllocationRunner::isAcknowledged)
+                .filter(runner ->
+                        !bequeathing.contains(runner.work().allocation().id()))
                 .sorted(Comparator.comparing(Collector::endOf))
                 .toList();
     }

@@ -37,9 +37,10 @@ record Fetch(Artifact artifact, TaskContext task, ArtifactSettings settings, Age
                 environment.interpolate(artifact.source()), environment.interpolated(artifact.options()));
         TaskFiles files = new TaskFiles(task);
         Path destination = files.resolve(artifact.destination());
-        Path staging = task.stateFolder().resolve("staging");
-        Folders.delete(staging);
-        Folders.create(staging, Folders.PRIVATE);
+        Path tries = task.stateFolder().resolve("staging");
+        Folders.delete(tries);
+        // A new name each time, since a git that has outlived the last agent removes its folder when it fails.
+        Path staging = Files.createTempDirectory(Folders.create(tries, Folders.PRIVATE), "try");
         Duration timeout = source.git() ? settings.gitTimeout() : settings.httpTimeout();
         Loop.Timer deadline = timeout.isZero()
                 ? Loop.Timer.NONE
@@ -59,7 +60,7 @@ record Fetch(Artifact artifact, TaskContext task, ArtifactSettings settings, Age
             return place(select(tree, source.folder()), destination, new Placement(files));
         } finally {
             deadline.cancel();
-            Folders.delete(staging);
+            Folders.delete(tries);
         }
     }
 

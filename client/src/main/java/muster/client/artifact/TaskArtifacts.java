@@ -85,12 +85,17 @@ public final class TaskArtifacts implements TaskHook {
         }
     }
 
-    /** The secrets are in memory, and do not outlive a reboot. */
-    private boolean isInPlace(StateFile<Fetched> state) throws IOException {
-        return state.read()
-                .map(fetched -> Path.of(fetched.sample()))
-                .filter(sample -> !task.folder().isSecret(sample) || Files.exists(sample, LinkOption.NOFOLLOW_LINKS))
-                .isPresent();
+    /** The secrets are in memory, and do not outlive a reboot. Nor may a mark outlive a loss of power. */
+    private boolean isInPlace(StateFile<Fetched> state) {
+        try {
+            return state.read()
+                    .map(fetched -> Path.of(fetched.sample()))
+                    .filter(sample ->
+                            !task.folder().isSecret(sample) || Files.exists(sample, LinkOption.NOFOLLOW_LINKS))
+                    .isPresent();
+        } catch (IOException damaged) {
+            return false;
+        }
     }
 
     private Path fetch(Artifact artifact, Attempt attempt) throws RecoverableFailure {

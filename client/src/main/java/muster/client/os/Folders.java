@@ -18,7 +18,6 @@ public final class Folders {
     public static final String PRIVATE = "rwx------";
     public static final String CROSSABLE = "rwx--x--x";
     public static final String READABLE = "rwxr-xr-x";
-    public static final String SHARED = "rwxrwxrwx";
 
     private Folders() {}
 

@@ -13,13 +13,14 @@ import muster.protocol.allocation.ClientReport;
 import muster.protocol.rpc.NodeCredentials;
 import muster.protocol.rpc.Rpc;
 import muster.protocol.rpc.SendReports;
+import muster.protocol.rpc.WireJson;
 
 /** Sends allocations' reports: at once when idle, and otherwise the latest of each in one batch, until acknowledged. */
 final class Reports extends Caller {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int MOST_ALLOCATIONS = 100;
     /** Keeps a batch well inside one journal write. */
-    private static final int MOST_TASKS = 150;
+    private static final int MOST_BYTES = 512 << 10;
 
     private final Map<String, ClientReport> unsent = new LinkedHashMap<>();
 
@@ -58,14 +59,18 @@ final class Reports extends Caller {
     }
 
     private synchronized SortedMap<String, ClientReport> nextBatch() {
+        return firstBatchOf(unsent);
+    }
+
+    static SortedMap<String, ClientReport> firstBatchOf(Map<String, ClientReport> unsent) {
         SortedMap<String, ClientReport> batch = new TreeMap<>();
-        int tasks = 0;
+        long bytes = 0;
         for (Map.Entry<String, ClientReport> next : unsent.entrySet()) {
-            if (batch.size() == MOST_ALLOCATIONS || tasks >= MOST_TASKS) {
+            bytes += WireJson.PLAIN.write(next.getValue()).length;
+            if (batch.size() == MOST_ALLOCATIONS || (bytes > MOST_BYTES && !batch.isEmpty())) {
                 break;
             }
             batch.put(next.getKey(), next.getValue());
-            tasks += next.getValue().tasks().size();
         }
         return batch;
     }

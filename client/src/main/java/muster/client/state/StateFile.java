@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.Optional;
 import muster.protocol.rpc.WireJson;
 import muster.protocol.schema.FormatLabel;
@@ -39,21 +38,29 @@ public record StateFile<T extends Record>(Path path, Class<T> type) {
 
     /** Survives the agent's death, though not necessarily the machine's. */
     public void write(T value) throws IOException {
+        Files.move(draftOf(value), path, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Survives a loss of power too: the content is on disk before the name leads to it. */
+    public void writeDurably(T value) throws IOException {
+        Path draft = draftOf(value);
+        sync(draft);
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        sync(path.resolveSibling("."));
+    }
+
+    private Path draftOf(T value) throws IOException {
         Path draft = path.resolveSibling(path.getFileName() + ".new");
         try (OutputStream out = Files.newOutputStream(draft)) {
             out.write((FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
             out.write(WireJson.PLAIN.write(value));
         }
-        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        return draft;
     }
 
-    /** Survives a loss of power too. */
-    public void writeDurably(T value) throws IOException {
-        write(value);
-        for (Path written : List.of(path, path.resolveSibling("."))) {
-            try (FileChannel channel = FileChannel.open(written)) {
-                channel.force(true);
-            }
+    private static void sync(Path written) throws IOException {
+        try (FileChannel channel = FileChannel.open(written)) {
+            channel.force(true);
         }
     }
 }

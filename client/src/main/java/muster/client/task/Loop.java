@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -78,18 +77,6 @@ public final class Loop implements AutoCloseable {
     private static Throwable cause(Throwable failure) {
         Throwable inner = failure.getCause();
         return failure instanceof CompletionException && inner != null ? cause(inner) : failure;
-    }
-
-    /** Runs {@code work} on a worker, then one of the other two on the loop. */
-    public <T> void offload(Callable<T> work, Consumer<T> done, Consumer<Exception> failed) {
-        offload(() -> {
-            try {
-                T result = work.call();
-                run(() -> done.accept(result));
-            } catch (Exception e) {
-                run(() -> failed.accept(e));
-            }
-        });
     }
 
     public void offload(Runnable work) {

@@ -57,6 +57,7 @@ public final class TaskRunner {
     private boolean busy;
 
     private boolean recovering;
+    private boolean left;
 
     /** Set while its hooks are preparing the task, which a stop cancels. */
     private @Nullable CompletableFuture<?> preparation;
@@ -147,6 +148,7 @@ public final class TaskRunner {
 
     /** The agent is leaving, and the task runs on. */
     public void leave() {
+        left = true;
         site.leave();
     }
 
@@ -187,6 +189,11 @@ public final class TaskRunner {
 
     private void prepared(@Nullable Throwable failure) {
         preparation = null;
+        if (left) {
+            // Its hooks are closed, so neither their failure nor a start would be true to them. The next agent launches
+            // it.
+            return;
+        }
         if (intent == Intent.STOP) {
             finish();
         } else if (failure == null) {

@@ -50,7 +50,7 @@ final class TaskTemplates implements TaskHook {
     private volatile Map<String, String> variables = Map.of();
     private volatile boolean closed;
 
-    // Used only in passes.
+    // Used only in passes, and before the first.
     private boolean restored;
     private @Nullable Start start;
     private @Nullable Instant announceAt;
@@ -75,6 +75,9 @@ final class TaskTemplates implements TaskHook {
 
     @Override
     public void restore() {
+        // Before any pass, since the task's services are planned with its variables as soon as this returns.
+        takeOverFiles();
+        publishVariables();
         wake();
     }
 
@@ -123,10 +126,7 @@ final class TaskTemplates implements TaskHook {
 
     /** Returns the times at which there may be more to do. */
     private List<Instant> advance(Instant now) throws IOException {
-        if (!restored) {
-            restored = true;
-            files.forEach(RenderedFile::restore);
-        }
+        takeOverFiles();
         Start asked = requested.getAndSet(null);
         start = asked != null ? asked : start;
         List<Instant> wakeUps = new ArrayList<>();
@@ -141,11 +141,22 @@ final class TaskTemplates implements TaskHook {
                 throw new IOException(file.spec().destination() + ": " + TaskFiles.explain(e), e);
             }
         }
+        publishVariables();
+        (start != null ? admit(start, now) : announce(now)).ifPresent(wakeUps::add);
+        return wakeUps;
+    }
+
+    private void takeOverFiles() {
+        if (!restored) {
+            restored = true;
+            files.forEach(RenderedFile::restore);
+        }
+    }
+
+    private void publishVariables() {
         Map<String, String> merged = new HashMap<>();
         files.forEach(file -> merged.putAll(file.variables()));
         variables = merged;
-        (start != null ? admit(start, now) : announce(now)).ifPresent(wakeUps::add);
-        return wakeUps;
     }
 
     private Optional<Instant> admit(Start waiting, Instant now) throws IOException {

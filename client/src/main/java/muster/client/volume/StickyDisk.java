@@ -24,17 +24,20 @@ import muster.protocol.spec.placement.EphemeralDisk;
 public record StickyDisk(List<String> tasks, AllocationFolder from, AllocationFolder to, Path done)
         implements AllocationHook {
 
-    public static Optional<AllocationHook> forAllocation(Work work, AllocationFolder folder, Path state) {
+    /** The allocation whose disk this one is to take. */
+    public static Optional<String> sourceFor(Work work) {
         EphemeralDisk disk = work.group().ephemeralDisk();
-        String previous = work.allocation().placement().previous();
-        if (previous == null || !previous.matches("[0-9a-f-]+") || !(disk.sticky() || disk.migrate())) {
-            return Optional.empty();
-        }
-        return Optional.of(new StickyDisk(
-                work.group().tasks().stream().map(TaskSpec::name).toList(),
-                new AllocationFolder(folder.root().resolveSibling(previous)),
-                folder,
-                state.resolve("disk-moved")));
+        return Optional.ofNullable(work.allocation().placement().previous())
+                .filter(previous -> previous.matches("[0-9a-f-]+") && (disk.sticky() || disk.migrate()));
+    }
+
+    public static Optional<AllocationHook> forAllocation(Work work, AllocationFolder folder, Path state) {
+        return sourceFor(work)
+                .map(previous -> new StickyDisk(
+                        work.group().tasks().stream().map(TaskSpec::name).toList(),
+                        new AllocationFolder(folder.root().resolveSibling(previous)),
+                        folder,
+                        state.resolve("disk-moved")));
     }
 
     @Override

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The real clock. Only a few pieces of work run at once, so that a burst does not become a crowd of threads; but a piece
- * that lingers gives up its place, so that stuck ones hold nothing back. Each check and each watch has at most one piece
- * here, which bounds the queue.
+ * that lingers gives up its place, so that stuck ones hold nothing back. Each check, watch and task hook has at most one
+ * piece here, which bounds the queue.
  */
 public final class ThreadedAgenda implements Agenda, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ThreadedAgenda.class);

@@ -117,7 +117,7 @@ final class Container implements TaskHandle {
         }
         JsonNode state =
                 engine.inspect(record.id()).map(found -> found.path("State")).orElse(null);
-        if (state == null) {
+        if (state == null || neverRan(state)) {
             return Exit.vanished();
         }
         if (isAlive(state)) {
@@ -132,6 +132,10 @@ final class Container implements TaskHandle {
         boolean outOfMemory = state.path("OOMKilled").asBoolean() && code != 0;
         return new Exit(
                 code, outOfMemory && code == KILLED ? Signal.SIGKILL.number() : 0, finishedAt(state), outOfMemory);
+    }
+
+    static boolean neverRan(JsonNode state) {
+        return state.path("Status").asText().matches("created|configured|initialized");
     }
 
     static boolean isAlive(JsonNode state) {
@@ -166,7 +170,8 @@ final class Container implements TaskHandle {
 
     @Override
     public Optional<TaskAddress> address() {
-        return Optional.ofNullable(record.address());
+        return Optional.ofNullable(record.address())
+                .filter(address -> !address.ip().isEmpty());
     }
 
     @Override

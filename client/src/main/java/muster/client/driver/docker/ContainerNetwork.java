@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -155,17 +155,22 @@ record ContainerNetwork(Launch launch, ConfigBlock config) {
         }
     }
 
-    /** Null for a container that has no address of its own. A network that the job names is one that callers are on. */
+    /** All of the container's address that is known before it starts. A network that the job names is one that callers are on. */
     @Nullable
-    TaskAddress address(JsonNode inspected) {
-        for (Map.Entry<String, JsonNode> network :
-                inspected.at("/NetworkSettings/Networks").properties()) {
-            String ip = network.getValue().path("IPAddress").asText();
-            if (!ip.isEmpty() && !joinsAllocation()) {
-                return new TaskAddress(
-                        ip, portMap(config), !config.text("network_mode").matches("|default|bridge"));
-            }
-        }
-        return null;
+    TaskAddress plannedAddress() {
+        return joinsAllocation()
+                ? null
+                : new TaskAddress(
+                        "", portMap(config), !config.text("network_mode").matches("|default|bridge"));
+    }
+
+    /** Empty for a container that has no address of its own. */
+    static Optional<String> ipIn(JsonNode inspected) {
+        return inspected
+                .at("/NetworkSettings/Networks")
+                .valueStream()
+                .map(network -> network.path("IPAddress").asText())
+                .filter(ip -> !ip.isEmpty())
+                .findFirst();
     }
 }

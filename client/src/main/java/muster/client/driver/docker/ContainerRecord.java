@@ -1,5 +1,6 @@
 package muster.client.driver.docker;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import muster.client.driver.Run;
 import muster.client.driver.TaskAddress;
 import muster.client.driver.TaskHandle;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boot the machine's boot in which it was created
  * @param stdout empty if its output is not collected
+ * @param address without its IP until the container has started
  * @param exit set once its output is complete, since the engine forgets a container that is removed
  */
 record ContainerRecord(
@@ -27,8 +29,19 @@ record ContainerRecord(
         return new StateFile<>(run.folder().resolve("container"), ContainerRecord.class);
     }
 
-    ContainerRecord started(String image, @Nullable TaskAddress assigned) {
-        return new ContainerRecord(id, image, boot, terminal, stdout, stderr, assigned, exit);
+    boolean isStarted() {
+        return !imageId.isEmpty();
+    }
+
+    ContainerRecord started(JsonNode inspected) {
+        TaskAddress planned = address;
+        TaskAddress assigned = planned == null
+                ? null
+                : ContainerNetwork.ipIn(inspected)
+                        .map(ip -> new TaskAddress(ip, planned.ports(), planned.advertised()))
+                        .orElse(null);
+        return new ContainerRecord(
+                id, inspected.path("Image").asText(), boot, terminal, stdout, stderr, assigned, exit);
     }
 
     ContainerRecord ended(TaskHandle.Exit how) {

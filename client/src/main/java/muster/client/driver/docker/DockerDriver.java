@@ -175,7 +175,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
                 config.flag("tty"),
                 collected ? launch.stdout().toString() : "",
                 launch.stderr().toString(),
-                null,
+                new ContainerNetwork(launch, config).plannedAddress(),
                 null);
         try {
             ContainerRecord.of(run).write(record);
@@ -183,9 +183,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
                 new PipeHolder(run).start(launch, exits);
             }
             engine.ask(Request.post("containers", id, "start"), Engine.LONG);
-            JsonNode inspected = engine.ask(Request.get("containers", id, "json"), Engine.LONG);
-            record = record.started(
-                    inspected.path("Image").asText(), new ContainerNetwork(launch, config).address(inspected));
+            record = record.started(engine.ask(Request.get("containers", id, "json"), Engine.LONG));
             ContainerRecord.of(run).write(record);
         } catch (IOException e) {
             if (!starters.isShutdown()) {
@@ -205,24 +203,28 @@ public final class DockerDriver implements Driver, AutoCloseable {
         }
         if (record.exit() != null) {
             new PipeHolder(run).stop();
+            if (settings.cleanup().containers()) {
+                starters.execute(() -> discard(record.id()));
+            }
             return Optional.of(new Container(engine, run, record, false, ended -> {}));
         }
         boolean rebooted = !record.boot().equals(ProcessId.THIS_BOOT);
-        Optional<JsonNode> state;
+        Optional<JsonNode> inspected;
         try {
-            state = engine.inspect(record.id()).map(found -> found.path("State"));
+            inspected = engine.inspect(record.id());
         } catch (IOException engineAway) {
             return rebooted ? Optional.empty() : Optional.of(watch(run, record, true));
         }
         // The exit code of a container that went down with its machine says nothing about the task.
         if (rebooted
-                || state.isEmpty()
-                || state.get().path("Status").asText().matches("created|configured|initialized")) {
+                || inspected.isEmpty()
+                || Container.neverRan(inspected.get().path("State"))) {
             new PipeHolder(run).stop();
             starters.execute(() -> discard(record.id()));
             return Optional.empty();
         }
-        return Optional.of(watch(run, record, Container.isAlive(state.get())));
+        ContainerRecord whole = record.isStarted() ? record : record.started(inspected.get());
+        return Optional.of(watch(run, whole, Container.isAlive(inspected.get().path("State"))));
     }
 
     private Container watch(Run run, ContainerRecord record, boolean alive) {

@@ -60,7 +60,8 @@ final class SupervisedTask implements TaskHandle {
                 .thenCompose(gone -> sweeper.killAll(this::condemned))
                 .thenApply(swept -> {
                     Processes.release(enclosure);
-                    return supervisor.exit();
+                    // A machine that shuts down signals every process, so such an exit says nothing about the task.
+                    return process.boot().equals(ProcessId.THIS_BOOT) ? supervisor.exit() : Exit.vanished();
                 });
     }
 
