@@ -16,7 +16,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import muster.actors.custody.KeyKeeper;
@@ -29,7 +28,6 @@ import muster.actors.membership.ClusterSession;
 import muster.actors.membership.JournalHealth;
 import muster.actors.membership.Membership;
 import muster.actors.membership.Tenure;
-import muster.actors.time.Reminder;
 import muster.actors.time.Threads;
 import muster.actors.time.Ticker;
 import muster.actors.view.JournalHistory;
@@ -37,13 +35,10 @@ import muster.actors.view.View;
 import muster.actors.wire.ToServer;
 import muster.persistence.cassandra.Stages;
 import muster.persistence.embedded.Preflight;
-import muster.persistence.history.Archivist;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
-import muster.persistence.index.Indexer;
 import muster.persistence.keys.Keystore;
 import muster.persistence.keys.MissingKeyException;
-import muster.persistence.log.DamagedJournalException;
 import muster.persistence.log.Snapshot;
 import muster.protocol.control.ControlPlane;
 import muster.protocol.control.UnavailableException;
@@ -83,9 +78,6 @@ public final class Server implements AutoCloseable {
     private final JournalHealth health = new JournalHealth(ticker);
     private final ActorPost post = new ActorPost();
     private final View view = new View(folder, ticker);
-    private final Reminder archiveTrouble = new Reminder();
-    private final Reminder indexTrouble = new Reminder();
-    private final Indexer indexer = new Indexer();
     private final Gateway gateway;
     private final JournalHistory history;
     private final Membership membership;
@@ -94,7 +86,7 @@ public final class Server implements AutoCloseable {
     private final Keystore keystore;
     private final KeyKeeper keys;
     private final Steward steward;
-    private volatile boolean archiveOnHold;
+    private final Upkeep upkeep;
 
     private Server(ServerSettings settings, Keystore keystore) {
         this.settings = settings;
@@ -121,8 +113,10 @@ public final class Server implements AutoCloseable {
         steward = new Steward(settings.self(), keys, gateway, view, this::storageNow);
         history = new JournalHistory(view, this::storageNow);
         membership = new Membership(this::newSession, storage, gateway.contact()::silence);
+        upkeep =
+                new Upkeep(view, this::storageNow, () -> controlPlane().status().leads(), settings.retention(), ticker);
         controlPlane = new ServerControlPlane(
-                settings, view, gateway, history, steward, planners, leaderReadings::get, () -> archiveOnHold);
+                settings, view, gateway, history, steward, planners, leaderReadings::get, upkeep::isArchiveOnHold);
     }
 
     /** Returns at once. The server keeps trying a journal that is out of reach. */
@@ -138,9 +132,9 @@ public final class Server implements AutoCloseable {
         server.view.outdated().thenAcceptAsync(server::retire, server.archive);
         server.every(server.clock, Gateway.TICK, server::tick);
         server.every(server.keyThread, KeyKeeper.TICK, server.keys::tick);
-        server.every(server.archive, ARCHIVE_EVERY, server::tendJournal);
-        server.every(server.indexThread, INDEX_EVERY, () -> server.tendIndex(server::indexLog));
-        server.every(server.indexThread, ARCHIVE_EVERY, () -> server.tendIndex(server.indexer::followRetention));
+        server.every(server.archive, ARCHIVE_EVERY, server.upkeep::archive);
+        server.every(server.indexThread, INDEX_EVERY, server.upkeep::extendIndex);
+        server.every(server.indexThread, ARCHIVE_EVERY, server.upkeep::trimIndex);
         return server;
     }
 
@@ -291,36 +285,6 @@ public final class Server implements AutoCloseable {
         gateway.tick();
         if (!ready.isDone() && view.isOpen() && controlPlane.status().leader() != null) {
             ready.completeAsync(() -> null, dutyThread);
-        }
-    }
-
-    private void tendJournal() {
-        try {
-            if (controlPlane.status().leads()) {
-                new Archivist(storageNow(), settings.retention()).tend(view.snapshot(), ticker.wall());
-            }
-            archiveOnHold = false;
-        } catch (UnavailableException | DamagedJournalException e) {
-            archiveOnHold = true;
-            if (archiveTrouble.isDue(ticker.millis())) {
-                LOG.warn("checkpoints and retention are on hold: {}", e.getMessage());
-            }
-        }
-    }
-
-    private void indexLog(Storage journal) {
-        indexer.catchUp(journal, view.snapshot().position());
-    }
-
-    private void tendIndex(Consumer<Storage> chore) {
-        try {
-            if (controlPlane.status().leads()) {
-                chore.accept(storageNow());
-            }
-        } catch (UnavailableException | DamagedJournalException e) {
-            if (indexTrouble.isDue(ticker.millis())) {
-                LOG.warn("the audit index is on hold: {}", e.getMessage());
-            }
         }
     }
 

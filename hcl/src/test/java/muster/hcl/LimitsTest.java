@@ -157,4 +157,11 @@ class LimitsTest {
     private static String problemOf(String text) {
         return Samples.mistake(() -> Samples.outline(text)).problem();
     }
+
+    @Test
+    void missesThatAreCaughtCostNoSearchForAHint() {
+        assertThat(Samples.outline("""
+                        locals { known = { for n in range(400) : "a-rather-long-key-number-${n}" => n } }
+                        x = length([for n in range(400) : try(local.known["a-key-that-nobody-has-set-${n}"], 0)])""")).contains("x=400");
+    }
 }

@@ -224,7 +224,7 @@ public final class HttpServer implements AutoCloseable {
                                 new MetricsRoute(control, this::measure).route()))
                 .flatMap(List::stream)
                 .map(route -> route.taking("region", "namespace", "stale", "consistent", "pretty")
-                        .guardedBy(this::checkAddressee))
+                        .guardedBy(Namespaces::of))
                 .map(route -> route.parameters().contains(Route.ANY_PARAMETER)
                                 && !route.parameters().contains("at")
                         ? route.guardedBy(Moments::requirePresent)
@@ -234,12 +234,6 @@ public final class HttpServer implements AutoCloseable {
                 // Outside the guard, since the region that answers is the one that knows the token.
                 .map(new Forwarding(federation)::around)
                 .toList();
-    }
-
-    /** Runs before every handler of the API. */
-    private void checkAddressee(Request request) {
-
-        Namespaces.of(request);
     }
 
     private void measure(Meters meters) {

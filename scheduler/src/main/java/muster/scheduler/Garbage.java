@@ -1,5 +1,7 @@
 package muster.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -161,6 +163,11 @@ public final class Garbage {
         }
         if (current.spec().type().runsToCompletion()) {
             return !allocation.version().equals(current.ref());
+        }
+        // No replacement can come on a node that is gone, and one that returns needs no record to be given another.
+        if (current.spec().type() == JobType.SYSTEM
+                && requireNonNull(state.node(allocation.nodeId())).status() == NodeStatus.DOWN) {
+            return true;
         }
         boolean awaitsSuccessor = state.nextAllocation(allocation.id()) == null
                 && state.standing(job.id()).group(allocation.group()).queued() > 0;

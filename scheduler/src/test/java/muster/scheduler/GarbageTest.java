@@ -10,6 +10,7 @@ import muster.protocol.job.Job;
 import muster.protocol.job.JobCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
+import muster.protocol.spec.SampleJobs;
 import org.junit.jupiter.api.Test;
 
 class GarbageTest {
@@ -84,6 +85,19 @@ class GarbageTest {
         collectAfter(Duration.ofHours(23));
         assertThat(cluster.view().nodes().entities()).hasSize(1);
         collectAfter(Duration.ofHours(1));
+        assertThat(cluster.view().nodes().entities()).isEmpty();
+    }
+
+    @Test
+    void aSystemTaskThatFailedDoesNotKeepItsNodeOnceThatIsDown() {
+        cluster.submit(SampleJobs.system("agent"));
+        cluster.end(cluster.only("agent"), ClientStatus.FAILED);
+        cluster.collectAll();
+        assertThat(cluster.all("agent")).isNotEmpty();
+
+        cluster.silence(nodeId("a"), NodeStatus.DOWN);
+        cluster.collectAll();
+
         assertThat(cluster.view().nodes().entities()).isEmpty();
     }
 }

@@ -28,6 +28,7 @@ import muster.protocol.control.ServerInfo;
 import muster.protocol.journal.Origin;
 import muster.protocol.settings.Keyring;
 import muster.protocol.settings.KeyringCommand;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +60,7 @@ public final class KeyKeeper {
     /** The keys that each server was last seen to have, while one is pending. */
     private final Map<String, Set<String>> rollCall = new HashMap<>();
 
+    private @Nullable String proposed;
     private long askedAt = Ticker.NEVER;
     private CompletableFuture<?> underWay = CompletableFuture.completedFuture(null);
 
@@ -159,7 +161,14 @@ public final class KeyKeeper {
                 && keyring.listed()
                         .allMatch(key -> key.due().plus(parts.longestUse()).isBefore(now)
                                 && !(key.state() == Keyring.State.PENDING && store.holds(key.id())));
-        return stale ? Optional.of(new KeyringCommand.Add(make(), now, false)) : Optional.empty();
+        if (!stale) {
+            return Optional.empty();
+        }
+        // While the journal is away each try fails at once, and must not leave another key behind.
+        if (proposed == null || keyring.keys().containsKey(proposed) || !store.holds(proposed)) {
+            proposed = make();
+        }
+        return Optional.of(new KeyringCommand.Add(proposed, now, false));
     }
 
     private Stream<Keyring.Key> due(Keyring keyring) {

@@ -61,7 +61,7 @@ public final class Desk {
     }
 
     public void receive(Submit submit) {
-        if (waiting.size() >= CAPACITY) {
+        if (waiting.size() >= CAPACITY && !present.contains(submit.submission().id())) {
             send(submit, new Refusal(Refusal.Code.OVERLOADED, "%d commands wait for %s".formatted(CAPACITY, entity)));
         } else if (present.add(submit.submission().id())) {
             waiting.add(submit);

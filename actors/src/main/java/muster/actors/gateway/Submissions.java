@@ -41,6 +41,7 @@ public final class Submissions implements Submitter {
         final Submission submission;
         final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
         final long since;
+        final AtomicInteger sends = new AtomicInteger();
         volatile long sentAt;
         boolean fitsMessage;
         /** Known, and waiting only for this server's view to include it. */
@@ -100,7 +101,10 @@ public final class Submissions implements Submitter {
 
     void answered(ToServer.Answer answer) {
         Pending entry = pending.get(answer.command());
-        if (entry != null) {
+        // A full entity cannot tell whether it has taken another copy, so only a command that was sent once is surely
+        // refused.
+        boolean crowdedOut = answer.outcome() instanceof Refusal refusal && refusal.code() == Refusal.Code.OVERLOADED;
+        if (entry != null && !(crowdedOut && entry.sends.get() > 1)) {
             entry.answer = answer.outcome();
             Stages.whenDone(
                     view.reached(answer.outcome().reached()), state -> finish(entry, answer.outcome()), failure -> {});
@@ -163,6 +167,7 @@ public final class Submissions implements Submitter {
     private void send(Pending entry) {
         if (entry.answer == null && contact.serving() != null) {
             entry.sentAt = ticker.millis();
+            entry.sends.incrementAndGet();
             post.toEntity(new Submit(entry.submission, post.self()));
         }
     }

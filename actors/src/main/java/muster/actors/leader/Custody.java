@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the leader needs of its server's keys and checkpoints. */
 public interface Custody {
-    /** Makes a journal's first key and syncs it to disk, which blocks once in the journal's life. Null for no encryption. */
+    /** Makes a journal's first key and syncs it to disk, which blocks once in the journal's life. Null only in simulations, which encrypt nothing. */
     @Nullable
     String makeFirstKey();
 

@@ -183,7 +183,8 @@ public final class Tenure implements Seat {
         dead.retainAll(members);
         removed.retainAll(members);
         for (Incarnation member : members) {
-            boolean inQuestion = all || suspects.contains(member.toString());
+            // Pekko writes an IPv6 address in brackets, and a server advertises it without.
+            boolean inQuestion = all || suspects.contains(member.toString().replaceAll("[\\[\\]]", ""));
             if (inQuestion && !member.equals(cluster.self()) && !dead.contains(member) && PortProbe.refuses(member)) {
                 dead.add(member);
             }

@@ -48,7 +48,7 @@ final class Evaluator {
     /** Evaluates where a mistake is no failure. Running out of budget still is. */
     static Optional<Value> attempt(Expression expression, Scope scope) {
         try {
-            return Optional.of(evaluate(expression, scope));
+            return Optional.of(scope.budget().catching(() -> evaluate(expression, scope)));
         } catch (HclException e) {
             scope.budget().spend(Calls.CAUGHT_ERROR_STEPS);
             return Optional.empty();

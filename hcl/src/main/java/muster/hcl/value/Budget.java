@@ -1,6 +1,7 @@
 package muster.hcl.value;
 
 import java.util.Collection;
+import java.util.function.Supplier;
 import muster.hcl.source.Diagnostic;
 import muster.hcl.source.Limits;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Budget {
     private long steps = Limits.STEPS;
     private int depth;
+    private int catching;
     private @Nullable ValueException exceeded;
 
     public void spend(long cost) {
@@ -38,10 +40,23 @@ public final class Budget {
         spend(length / Value.BASE_WEIGHT);
     }
 
-    /** Pays for the search for a mistyped name, which {@code try} may ask for again and again. */
+    /** Pays for the search for a mistyped name, unless the error will be caught and nobody would read the hint. */
     public @Nullable String didYouMean(String name, Collection<String> known) {
+        if (catching > 0) {
+            return null;
+        }
         spend((long) known.size() * Math.min(name.length(), 128));
         return Diagnostic.didYouMean(name, known);
+    }
+
+    /** Runs work whose errors the caller catches. */
+    public <T> T catching(Supplier<T> work) {
+        catching++;
+        try {
+            return work.get();
+        } finally {
+            catching--;
+        }
     }
 
     /** Goes one level into an expression. Every call is paired with {@link #leave}, even if it throws. */

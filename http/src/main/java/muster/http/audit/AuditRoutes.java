@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import muster.http.acl.Rules;
+import muster.http.consul.kv.KvRoutes;
 import muster.http.edge.ApiException;
 import muster.http.edge.Parameters;
 import muster.http.edge.Reply;
@@ -66,7 +67,7 @@ public final class AuditRoutes {
                         .needs(ReadableEntries.RULE.or(Rules.onSome(Realm.KEY, READ))),
                 reading("/v1/audit/key/{key*}", this::key)
                         .taking("per_page", "next_token")
-                        .needs(Rules.on(Realm.KEY, "key", READ)),
+                        .needs(ask -> ask.may().allows(Realm.KEY, keyOf(ask.request()), READ)),
                 explaining("/v1/audit/why/allocation/{id}", this::whyAllocation)
                         .needs(Rules.onSome(Realm.NAMESPACE, READ_JOB)),
                 explaining("/v1/audit/why/job/{job*}", this::whyJob).needs(Rules.inNamespace(READ_JOB)),
@@ -158,9 +159,13 @@ public final class AuditRoutes {
                         })));
     }
 
+    private static String keyOf(Request request) {
+        return KvRoutes.keyAfter("/audit/key", request);
+    }
+
     private Answer key(Request request, Past past) {
         Parameters parameters = request.parameters();
-        KeyHistory values = new KeyHistory(past, request.path("key"));
+        KeyHistory values = new KeyHistory(past, keyOf(request));
         long last = Math.min(moment(parameters, past), parameters.number("next_token", Long.MAX_VALUE));
         return page(parameters).fill(past, values.search(last), values);
     }

@@ -3,6 +3,8 @@ package muster.http.consul;
 import static muster.protocol.acl.Capability.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.re2j.Pattern;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +43,9 @@ final class UserEventRoutes {
     private final Conventions conventions;
     private final Writes writes;
     private final Queries queries;
+    /** By the answer's fingerprint, so that the thousands whom an event wakes do not each parse the list. */
+    private final Cache<Long, Long> indexes =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(1024).build();
 
     private UserEventRoutes(Conventions conventions, Writes writes, Queries queries) {
         this.conventions = conventions;
@@ -139,7 +144,11 @@ final class UserEventRoutes {
     }
 
     /** Consul's clients work the same number out from an event's identifier, to find where they left off. */
-    private static long indexOf(Result result) {
+    private long indexOf(Result result) {
+        return indexes.get(result.fingerprint(), same -> newestIn(result));
+    }
+
+    private static long newestIn(Result result) {
         JsonNode events = Json.parse(result.answer().body().bytes());
         if (events.isEmpty()) {
             return 1;

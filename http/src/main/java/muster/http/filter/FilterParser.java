@@ -132,11 +132,9 @@ final class FilterParser {
     }
 
     private Predicate<JsonNode> where(Selector selector, Predicate<JsonNode> test, boolean negated) {
-        if (quantifiers == 0) {
-            demands.add(specimen -> {
-                var unused = test.test(selector.inSpecimen(specimen));
-            });
-        }
+        demands.add(specimen -> {
+            var unused = test.test(selector.inSpecimen(specimen));
+        });
         return subject -> test.test(selector.in(subject)) != negated;
     }
 
@@ -147,15 +145,19 @@ final class FilterParser {
         }
         boolean all = tokens.get(at++).is("all");
         Selector collection = selector();
-        if (quantifiers == 1) {
-            demands.add(collection::inSpecimen);
-        }
         expect("as");
         String first = value();
         String second = skip(",") ? value() : null;
         expect("{");
+        int outer = demands.size();
         Predicate<JsonNode> body = alternatives();
         expect("}");
+        List<Consumer<JsonNode>> inner = List.copyOf(demands.subList(outer, demands.size()));
+        demands.subList(outer, demands.size()).clear();
+        demands.add(specimen -> {
+            JsonNode scope = specimenWithin(specimen, collection, first, second);
+            inner.forEach(demand -> demand.accept(scope));
+        });
         quantifiers--;
         return subject -> {
             Stream<JsonNode> scopes = bindings(collection.in(subject), first, second)
@@ -164,6 +166,15 @@ final class FilterParser {
                             .setAll(bound));
             return all ? scopes.allMatch(body) : scopes.anyMatch(body);
         };
+    }
+
+    /** The specimen with a quantifier's names bound: to a list's sample element, or else to what may be anything. */
+    private static JsonNode specimenWithin(
+            JsonNode specimen, Selector collection, String first, @Nullable String second) {
+        JsonNode samples = collection.inSpecimen(specimen);
+        ObjectNode scope =
+                Json.object().<ObjectNode>setAll((ObjectNode) specimen).putNull(first);
+        return scope.set(second == null ? first : second, samples.isArray() ? samples.get(0) : null);
     }
 
     /** A lone name stands for a list's element, or for a map's key. */

@@ -25,6 +25,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import muster.http.edge.ApiException;
 import muster.http.edge.Body;
@@ -42,6 +43,8 @@ public final class Json {
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
+
+    private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
     private Json() {}
 
@@ -137,7 +140,7 @@ public final class Json {
     /** Malformed or too deeply nested text is the caller's mistake. */
     public static JsonNode parse(ByteString text) {
         try {
-            return MAPPER.readTree(text.toArrayUnsafe());
+            return mended(MAPPER.readTree(text.toArrayUnsafe()));
         } catch (StreamConstraintsException e) {
             throw ApiException.badRequest("the JSON is nested deeper than %d levels, or has an overlong name or number"
                     .formatted(DEEPEST_NESTING));
@@ -146,6 +149,42 @@ public final class Json {
         } catch (IOException e) {
             throw ApiException.badRequest("malformed JSON: it is not Unicode text");
         }
+    }
+
+    /** JSON can spell half of a surrogate pair, which UTF-8 and so the journal cannot hold. Go replaces it, too. */
+    private static JsonNode mended(JsonNode value) {
+        if (value instanceof ArrayNode array) {
+            for (int at = 0; at < array.size(); at++) {
+                array.set(at, mended(array.get(at)));
+            }
+        } else if (value instanceof ObjectNode object) {
+            boolean namesAreWhole = true;
+            for (Map.Entry<String, JsonNode> field : object.properties()) {
+                field.setValue(mended(field.getValue()));
+                namesAreWhole &= !hasSurrogate(field.getKey());
+            }
+            if (!namesAreWhole) {
+                ObjectNode renamed = object();
+                object.forEachEntry((name, field) -> renamed.set(mended(name), field));
+                return renamed;
+            }
+        } else if (value.isTextual() && hasSurrogate(value.textValue())) {
+            return TextNode.valueOf(mended(value.textValue()));
+        }
+        return value;
+    }
+
+    private static boolean hasSurrogate(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String mended(String text) {
+        return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
     }
 
     private static String place(@Nullable JsonLocation at) {

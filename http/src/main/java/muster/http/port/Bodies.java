@@ -19,14 +19,17 @@ final class Bodies {
     static final int MOST_BYTES = 4 << 20;
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final long BUDGET_BYTES = 64L << 20;
+    static final long USUAL_BUDGET_BYTES = 64L << 20;
     /** Small bodies are outside the budget, so that callers with large ones cannot shut the others out. */
     private static final int FREE_BYTES = 16 << 10;
 
     private final Materializer materializer;
+    private final long budgetBytes;
     private final AtomicLong held = new AtomicLong();
 
-    Bodies(Materializer materializer) {
+    /** A body counts until its request is answered, since it is in memory for that long. */
+    Bodies(Materializer materializer, long budgetBytes) {
+        this.budgetBytes = budgetBytes;
         this.materializer = materializer;
     }
 
@@ -59,7 +62,7 @@ final class Bodies {
         }
         if (size > FREE_BYTES) {
             charged.addAndGet(chunk.size());
-            if (held.addAndGet(chunk.size()) > BUDGET_BYTES) {
+            if (held.addAndGet(chunk.size()) > budgetBytes) {
                 throw ApiException.overloaded("this server is receiving too many large bodies at once");
             }
         }

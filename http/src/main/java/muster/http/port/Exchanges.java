@@ -59,9 +59,12 @@ final class Exchanges {
         this.port = port;
         this.pool = pool;
         this.materializer = materializer;
-        bodies = new Bodies(materializer);
+        boolean forClients = port.name().equals("rpc");
+        // Every client keeps a poll waiting, whose body lists all that its templates read.
+        long shareOfHeap = forClients ? Runtime.getRuntime().maxMemory() / 8 : 0;
+        bodies = new Bodies(materializer, Math.max(Bodies.USUAL_BUDGET_BYTES, shareOfHeap));
         // Heartbeats would drown everything else.
-        logLevel = port.name().equals("rpc") ? Level.TRACE : Level.DEBUG;
+        logLevel = forClients ? Level.TRACE : Level.DEBUG;
     }
 
     CompletionStage<HttpResponse> answer(HttpRequest http, Lifetime lifetime) {
@@ -77,6 +80,7 @@ final class Exchanges {
         Parameters parameters = Parameters.parse(http.getUri().rawQueryString().orElse(""));
         RouteTable.Match match = routes.find(http.method().value(), segments, parameters);
         Route route = match.route();
+        boolean pretty = parameters.flag("pretty");
         lifetime.tab().routed(http.method().value(), route.pattern());
         CompletionStage<ByteString> body = route.mode() == Route.Mode.UPLOAD
                 ? CompletableFuture.completedFuture(ByteString.emptyByteString())
@@ -89,7 +93,7 @@ final class Exchanges {
                     ? pool.submit(() -> route.handler().handle(request)).thenCompose(Function.identity())
                     : route.handler().handle(request);
         });
-        return parameters.flag("pretty") ? reply.thenApplyAsync(Exchanges::indented, pool) : reply;
+        return pretty ? reply.thenApplyAsync(Exchanges::indented, pool) : reply;
     }
 
     private static Reply indented(Reply reply) {

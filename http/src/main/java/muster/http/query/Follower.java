@@ -54,6 +54,7 @@ public final class Follower implements AutoCloseable {
                 failure = problem;
             } else if (result.asOf() >= newestSeen) {
                 newestSeen = result.asOf();
+                failure = null;
                 consider(result);
             }
         }
@@ -85,7 +86,8 @@ public final class Follower implements AutoCloseable {
             problem = closed ? null : failure;
             waiting = null;
             untaken = null;
-            if (result != null) {
+            failure = null;
+            if (result != null && problem == null) {
                 takenIndex = result.index();
                 takenFingerprint = result.fingerprint();
             }

@@ -54,10 +54,6 @@ public final class Federation implements AutoCloseable {
         timers.after(Duration.ZERO, this::greetAll);
     }
 
-    public Dialler dialler() {
-        return dialler;
-    }
-
     public String ownRegion() {
         return control.status().self().region();
     }

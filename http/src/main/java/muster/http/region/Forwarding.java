@@ -90,7 +90,7 @@ public final class Forwarding {
             }
             try {
                 CompletableFuture<Reply> reply = route.handler().handle(request).toCompletableFuture();
-                return request.method().equals("GET")
+                return request.method().equals("GET") && !aboutAgent
                         ? reply
                         : reply.exceptionallyCompose(
                                 failure -> ApiException.causeOf(failure) instanceof Elsewhere elsewhere
@@ -205,7 +205,10 @@ public final class Forwarding {
                 .toList();
         String named = head.headers().get("Content-Type");
         ContentType type = named == null ? ContentTypes.NO_CONTENT_TYPE : ContentTypes.parse(named);
-        if (HttpUtil.getContentLength(head, Long.MAX_VALUE) <= LARGEST_WHOLE_ANSWER && status != Line.SWITCHING) {
+        boolean bodiless = status == 204 || status == 304;
+        if (bodiless
+                || (HttpUtil.getContentLength(head, Long.MAX_VALUE) <= LARGEST_WHOLE_ANSWER
+                        && status != Line.SWITCHING)) {
             return line.rest(LARGEST_WHOLE_ANSWER)
                     .thenApply(body ->
                             new Reply(status, type, new Reply.Whole(Body.owning(body.toArrayUnsafe())), headers));

@@ -50,10 +50,6 @@ final class Introductions implements AutoCloseable {
         WorkPool.daemons("introductions").newThread(() -> serve(answer)).start();
     }
 
-    int port() {
-        return socket.getLocalPort();
-    }
-
     private void serve(byte[] answer) {
         byte[] buffer = new byte[QUESTION.length];
         while (!socket.isClosed()) {

@@ -30,6 +30,7 @@ import muster.protocol.catalog.Instance;
 import muster.protocol.catalog.ListedNode;
 import muster.protocol.catalog.NodeIdentity;
 import muster.protocol.control.ControlPlane;
+import muster.protocol.entity.Outcome;
 import muster.protocol.entity.Refusal;
 import muster.protocol.journal.Origin;
 import muster.protocol.schema.Bytes;
@@ -40,6 +41,9 @@ import org.pcollections.TreePMap;
 
 /** The server's end of what every agent calls for its services, its watches, its templates and DNS. */
 public final class AgentProtocol {
+    /** More than the largest inventory takes, so that two agents of one name cannot undo each other for ever. */
+    private static final int MOST_SYNC_ROUNDS = 16;
+
     static final Origin AGENT = Origin.of("agent");
 
     private final ControlPlane control;
@@ -76,16 +80,26 @@ public final class AgentProtocol {
                     .formatted(inventory.node().name())));
         }
         check.requireIs(request, inventory.node());
-        return request.resuming(control.submit(new CatalogCommand.Sync(inventory), AGENT))
-                .thenApply(outcome -> {
-                    if (outcome instanceof Refusal refusal
-                            && ApiException.of(refusal).status() / 100 == 4
-                            && ApiException.of(refusal).status() != 429) {
-                        return new AgentRpc.Synced(refusal.message());
-                    }
-                    Writes.accepted(outcome);
-                    return new AgentRpc.Synced("");
-                });
+        return apply(request, new CatalogCommand.Sync(inventory), MOST_SYNC_ROUNDS);
+    }
+
+    private CompletionStage<AgentRpc.Synced> apply(Request request, CatalogCommand.Sync sync, int rounds) {
+        return request.resuming(control.submit(sync, AGENT)).thenCompose(outcome -> {
+            if (outcome instanceof Refusal refusal
+                    && ApiException.of(refusal).status() / 100 == 4
+                    && ApiException.of(refusal).status() != 429) {
+                return CompletableFuture.completedFuture(new AgentRpc.Synced(refusal.message()));
+            }
+            Writes.accepted(outcome);
+            boolean partial = outcome instanceof Outcome.Applied
+                    && !sync.isCompleteIn(control.view()
+                            .catalog()
+                            .entities()
+                            .get(sync.entity().key()));
+            return partial && rounds > 1
+                    ? apply(request, sync, rounds - 1)
+                    : CompletableFuture.completedFuture(new AgentRpc.Synced(""));
+        });
     }
 
     /** From this server's own view, so that names resolve while there is no leader. */

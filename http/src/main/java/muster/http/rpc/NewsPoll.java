@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
+import muster.http.edge.ApiException;
 import muster.http.edge.Request;
 import muster.http.edge.Timers;
 import muster.http.query.Follower;
@@ -16,9 +18,12 @@ import muster.http.query.Result;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Waits on behalf of one agent until any of its queries has changed, through the subscriptions that all readers share. */
 record NewsPoll(Queries queries, Timers timers) {
+    private static final Logger LOG = LoggerFactory.getLogger(NewsPoll.class);
     /** Results beyond this wait for the next call, which comes at once. */
     private static final int MOST_ANSWER_BYTES = 4 << 20;
 
@@ -53,9 +58,32 @@ record NewsPoll(Queries queries, Timers timers) {
         for (Asked<T> one : asked) {
             Follower follower = queries.subscriptions().follow(one.query(), one.after());
             request.onEnd(follower::close);
-            var unused = follower.next().whenComplete((news, failure) -> woken.complete(true));
+            var unused = follower.next().whenComplete((news, failure) -> {
+                if (!isOwnFault(failure)) {
+                    woken.complete(true);
+                }
+            });
         }
         return woken;
+    }
+
+    /** A query whose filter does not fit the data has no result, and must not keep the agent's others from theirs. */
+    private static boolean isOwnFault(@Nullable Throwable failure) {
+        return failure != null
+                && ApiException.causeOf(failure) instanceof ApiException refusal
+                && refusal.status() == 400;
+    }
+
+    private CompletableFuture<Optional<Result>> read(Query query) {
+        return queries.results().read(query).thenApply(Optional::of).exceptionallyCompose(failure -> {
+            if (!isOwnFault(failure)) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            LOG.warn(
+                    "An agent's watch has no result: {}",
+                    ApiException.causeOf(failure).getMessage());
+            return CompletableFuture.completedFuture(Optional.empty());
+        });
     }
 
     <T> CompletableFuture<List<News<T>>> gather(List<Asked<T>> unordered, BiPredicate<Asked<T>, Result> isNews) {
@@ -63,15 +91,15 @@ record NewsPoll(Queries queries, Timers timers) {
         List<Asked<T>> asked = unordered.stream()
                 .sorted(Comparator.comparingLong(Asked::after))
                 .toList();
-        List<CompletableFuture<Result>> reads =
-                asked.stream().map(one -> queries.results().read(one.query())).toList();
+        List<CompletableFuture<Optional<Result>>> reads =
+                asked.stream().map(one -> read(one.query())).toList();
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
                 .thenApply(all -> {
                     List<News<T>> results = new ArrayList<>();
                     long bytes = 0;
                     for (int at = 0; at < asked.size() && bytes < MOST_ANSWER_BYTES; at++) {
-                        Result result = reads.get(at).join();
-                        if (isNews.test(asked.get(at), result)) {
+                        Result result = reads.get(at).join().orElse(null);
+                        if (result != null && isNews.test(asked.get(at), result)) {
                             News<T> news = news(asked.get(at), result);
                             bytes += news.body() == null ? 0 : news.body().size();
                             results.add(news);

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import muster.http.edge.ApiException;
 import muster.http.query.Follower;
 import muster.http.query.Result;
 import muster.protocol.acl.Permissions;
@@ -74,7 +75,10 @@ final class Delivery {
                 .thenCompose(next -> next.map(this::deliver).orElseGet(() -> CompletableFuture.completedFuture(null)))
                 .exceptionallyCompose(failure -> {
                     LOG.error("watch {} could not be evaluated", name, failure);
-                    return rest();
+                    return record(
+                            tools.control().view().index(),
+                            "cannot be evaluated: "
+                                    + ApiException.causeOf(failure).getMessage());
                 });
         round.thenRunAsync(this::run, tools.queries().pool());
     }

@@ -144,23 +144,20 @@ final class WatchJson {
     private static ObjectNode describe(WatchTarget target) {
         return target instanceof WatchTarget.Discovery discovery
                 ? ConsulWatches.describe(discovery)
-                : meaningOf(target).definition();
+                : meaningOf(target, Permissions.MANAGEMENT).definition();
     }
 
     /** A named watch belongs to no node, so it sees every user event. */
     static Query queryOf(WatchTarget target, ControlPlane control, Permissions may) {
-        if (target instanceof WatchTarget.NodeAllocations on) {
-            return new AllocationQueries.OnNode(on.nodeId(), Visible.wherever(may, READ_JOB), Listing.ALL);
-        }
         return target instanceof WatchTarget.Discovery discovery
                 ? ConsulWatches.queryOf(
                         discovery, new Vantage("", control.status().self().datacenter()), may)
-                : meaningOf(target).query();
+                : meaningOf(target, may).query();
     }
 
     private record Meaning(ObjectNode definition, Query query) {}
 
-    private static Meaning meaningOf(WatchTarget target) {
+    private static Meaning meaningOf(WatchTarget target, Permissions may) {
         if (target instanceof WatchTarget.AllJobs all) {
             return new Meaning(typed("jobs").put("Namespace", all.namespace()), JobQueries.All.in(all.namespace()));
         }
@@ -182,7 +179,7 @@ final class WatchJson {
         String nodeId = ((WatchTarget.NodeAllocations) target).nodeId();
         return new Meaning(
                 typed("allocations").put("Node", nodeId),
-                new AllocationQueries.OnNode(nodeId, Visible.EVERYTHING, Listing.ALL));
+                new AllocationQueries.OnNode(nodeId, Visible.wherever(may, READ_JOB), Listing.ALL));
     }
 
     private static ObjectNode typed(String type) {

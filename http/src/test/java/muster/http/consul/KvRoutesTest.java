@@ -178,4 +178,27 @@ class KvRoutesTest {
         consul.put("txn", "").isRefused(400, "list");
         assertThat(api.cluster.view().index()).isZero();
     }
+
+    @Test
+    void aWriteThatIsRefusedForItsPrettyFlagHasNoEffect() {
+        consul.put("kv/a?pretty=yes", "one").isRefused(400, "pretty");
+
+        assertThat(consul.get("kv/a").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aKeysHistoryKeepsItsSlashes() {
+        consul.put("kv/app", "plain");
+        consul.put("kv/app/", "folder");
+
+        assertThat(api.get("/v1/audit/key/app/").each("Value")).containsExactly("Zm9sZGVy");
+    }
+
+    @Test
+    void halfOfASurrogatePairIsReplacedBeforeItIsStored() {
+        consul.put("txn", "[{\"KV\": {\"Verb\": \"set\", \"Key\": \"\\ud83d\\ude00 \\ud83d\"}}]")
+                .json();
+
+        assertThat(api.cluster.view().kv().store().entries()).containsOnlyKeys("\uD83D\uDE00 \uFFFD");
+    }
 }

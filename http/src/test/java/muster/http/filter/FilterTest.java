@@ -75,6 +75,8 @@ class FilterTest {
             Priority.Level == 1; no field "Priority.Level"
             Priority matches "5"; needs a field that is text
             any Grops as group { group.Count == 1 }; no field "Grops"
+            any Groups as group { Count == 1 }; no field "Count"
+            any Tags as tag { all Groups as at, group { group.Cuont == 1 } }; did you mean "Count"
             """)
     void aSpecimenShowsMistakesThatNoSubjectWouldReach(String expression, String cause) {
         assertThatThrownBy(() -> Filter.parse(expression).fitting(SUBJECT)).hasMessageContaining(cause);

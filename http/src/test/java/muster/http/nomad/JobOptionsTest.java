@@ -115,6 +115,10 @@ class JobOptionsTest {
         assertThat(api.put("/v1/search", "{'Context': 'scaling_policy'}").text())
                 .contains(ids.get(0));
 
+        long index = api.get("/v1/scaling/policy/" + ids.get(0)).index();
+        api.register(SampleJobs.service("plain", 2));
+        assertThat(api.get("/v1/scaling/policy/" + ids.get(0)).index()).isEqualTo(index);
+
         api.delete("/v1/job/web");
         assertThat(api.get("/v1/scaling/policies?job=web").each("Enabled")).containsExactly("false");
     }

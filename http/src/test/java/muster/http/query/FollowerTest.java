@@ -74,4 +74,17 @@ class FollowerTest {
 
         assertThat(next.join()).isEmpty();
     }
+
+    @Test
+    void aFailureIsToldOnceAndLaterResultsStillCome() {
+        Follower follower = after(Follower.FROM_CURRENT);
+        follower.offer(null, new IllegalStateException("this data does not fit"));
+        assertThat(follower.next()).isCompletedExceptionally();
+
+        CompletableFuture<Optional<Result>> next = follower.next();
+        assertThat(next).isNotDone();
+        follower.offer(result("a", 2, 2), null);
+
+        assertThat(next.join()).contains(result("a", 2, 2));
+    }
 }

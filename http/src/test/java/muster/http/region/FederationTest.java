@@ -198,6 +198,8 @@ class FederationTest {
 
         assertThat(east.get("/v1/var/db").index()).isEqualTo(index);
         assertThat(west.get("/v1/var/db?region=east").text()).contains("hunter2");
+        assertThat(west.send("DELETE", "/v1/var/other?region=east", "").status())
+                .isEqualTo(204);
         west.get("/v1/var/db").isRefused(404, "not found");
         west.get("/v1/var/other?region=east").isRefused(404, "not found");
         west.get("/v1/jobs?region=nowhere").isRefused(400, "nowhere");

@@ -1,11 +1,13 @@
 package muster.persistence.checkpoint;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import muster.persistence.cassandra.Connection;
 import muster.persistence.log.CassandraLog;
 import muster.persistence.log.Position;
@@ -23,16 +25,24 @@ public final class CassandraShelf implements CheckpointShelf {
     public CompletionStage<List<Manifest>> manifests() {
         return connection
                 .executePatiently("SELECT * FROM %s.checkpoints WHERE shelf = 0")
-                .thenCompose(page -> collect(page, new ArrayList<>()));
+                .thenCompose(page -> collect(page, CassandraShelf::manifestIn, new ArrayList<>()));
     }
 
-    private static CompletionStage<List<Manifest>> collect(AsyncResultSet page, List<Manifest> found) {
-        Connection.rows(page)
-                .map(row -> new Manifest(
-                        CassandraLog.positionIn(row), row.getInt("chunks"), Connection.bytes(row, "digest")))
-                .forEach(found::add);
+    @Override
+    public CompletionStage<List<Long>> chunked() {
+        return connection
+                .executePatiently("SELECT DISTINCT sequence FROM %s.checkpoint_chunks")
+                .thenCompose(page -> collect(page, row -> row.getLong("sequence"), new ArrayList<>()));
+    }
+
+    private static Manifest manifestIn(Row row) {
+        return new Manifest(CassandraLog.positionIn(row), row.getInt("chunks"), Connection.bytes(row, "digest"));
+    }
+
+    private static <T> CompletionStage<List<T>> collect(AsyncResultSet page, Function<Row, T> read, List<T> found) {
+        Connection.rows(page).map(read).forEach(found::add);
         return page.hasMorePages()
-                ? page.fetchNextPage().thenCompose(next -> collect(next, found))
+                ? page.fetchNextPage().thenCompose(next -> collect(next, read, found))
                 : CompletableFuture.completedFuture(found);
     }
 

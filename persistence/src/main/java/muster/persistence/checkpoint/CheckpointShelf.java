@@ -17,5 +17,8 @@ public interface CheckpointShelf {
 
     CompletionStage<Optional<Bytes>> chunk(long sequence, int number);
 
+    /** The numbers under which there are chunks, with a manifest or without. */
+    CompletionStage<List<Long>> chunked();
+
     CompletionStage<?> remove(long sequence);
 }

@@ -129,4 +129,11 @@ public final class Checkpoints implements Annex {
     public void remove(Manifest manifest) {
         Stages.await(shelf.remove(manifest.position().sequence()));
     }
+
+    /** Removes the chunks that an interrupted save or removal left, of checkpoints before that batch. */
+    public void removeRemainsBefore(long sequence) {
+        Stages.await(shelf.chunked()).stream()
+                .filter(found -> found > 0 && found < sequence)
+                .forEach(found -> Stages.await(shelf.remove(found)));
+    }
 }

@@ -76,6 +76,7 @@ public final class Archivist {
         storage.checkpoints().load(floor);
         Stages.await(storage.log().dropThrough(sequence));
         older.forEach(storage.checkpoints()::remove);
+        storage.checkpoints().removeRemainsBefore(sequence);
         storage.checkpoints().staged().stream()
                 .filter(staged -> staged.position()
                         .time()

@@ -14,6 +14,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import muster.persistence.audit.OfflineJournal;
 import muster.persistence.audit.Verification;
+import muster.persistence.checkpoint.CassandraShelf;
+import muster.persistence.checkpoint.CheckpointShelf;
 import muster.persistence.embedded.EmbeddedCassandra;
 import muster.persistence.embedded.JournalNode;
 import muster.persistence.history.Archivist;
@@ -127,7 +129,8 @@ class CassandraStorageTest {
 
     @Test
     void retentionDropsWholePartitionsAndFencesALeaderThatSleptThroughIt() {
-        try (Storage storage = Storage.openForServer(keyspace("retained"))) {
+        try (Storage storage = Storage.openForServer(keyspace("retained"));
+                Connection connection = Connection.open(keyspace("retained"))) {
             Scribe scribe = new Scribe(storage.log());
             StoredBatch sleepers = scribe.batchFor(JobCommand.Register.of(SampleJobs.service("late", 1), "id"), 1);
             IntStream.range(0, 270).forEach(n -> scribe.register("old-" + n));
@@ -135,9 +138,12 @@ class CassandraStorageTest {
             archivist.tend(scribe.snapshot(), scribe.now());
             scribe.advance(Duration.ofHours(2));
             IntStream.range(0, 5).forEach(n -> scribe.register("new-" + n));
+            CheckpointShelf shelf = new CassandraShelf(connection);
+            Stages.await(shelf.putChunk(100, 0, Bytes.utf8("of a save that was interrupted")));
 
             archivist.tend(scribe.snapshot(), scribe.now());
 
+            assertThat(Stages.await(shelf.chunked())).containsExactlyInAnyOrder(270L, 275L);
             assertThat(Stages.await(storage.log().positionOf(255))).isEmpty();
             assertThat(Stages.await(storage.log().positionOf(256))).isPresent();
             assertThat(new JournalReader(storage).latest(index -> {})).isEqualTo(scribe.snapshot());

@@ -162,6 +162,11 @@ public final class MemoryJournal implements Log, CheckpointShelf, RecordStore, I
     }
 
     @Override
+    public CompletionStage<List<Long>> chunked() {
+        return done(chunks.keySet().stream().map(key -> key.get(0)).distinct().toList());
+    }
+
+    @Override
     public CompletionStage<?> remove(long sequence) {
         manifests.remove(sequence);
         return done(chunks.keySet().removeIf(key -> key.get(0) == sequence));

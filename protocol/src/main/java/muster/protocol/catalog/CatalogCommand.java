@@ -31,7 +31,7 @@ public sealed interface CatalogCommand extends Command<CatalogNode> {
         return CatalogNode.entity(node());
     }
 
-    /** Makes a node what its agent says it is. Whatever the agent does not list goes. */
+    /** Makes a node what its agent says it is. Whatever the agent does not list goes. A large change takes several syncs. */
     @Variant(940)
     record Sync(Inventory inventory) implements CatalogCommand {
         @Override
@@ -41,6 +41,14 @@ public sealed interface CatalogCommand extends Command<CatalogNode> {
 
         @Override
         public Decision<CatalogNode> decide(@Nullable CatalogNode state, Circumstances circumstances) {
+            return revisionOf(state).firstWrite();
+        }
+
+        public boolean isCompleteIn(@Nullable CatalogNode state) {
+            return revisionOf(state).isEmpty();
+        }
+
+        private Revision revisionOf(@Nullable CatalogNode state) {
             AgentNode agent = inventory.node();
             Membership.Server server =
                     state == null || !agent.server() ? null : state.membership().server();
@@ -58,7 +66,7 @@ public sealed interface CatalogCommand extends Command<CatalogNode> {
                         service, revision.node().services().get(service.id())));
             }
             inventory.checks().forEach(revision::put);
-            return revision.decision();
+            return revision;
         }
 
         private static LocalService keepingOverriddenTags(LocalService local, @Nullable LocalService listed) {

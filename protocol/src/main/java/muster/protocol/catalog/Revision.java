@@ -14,11 +14,13 @@ import muster.protocol.entity.Decision;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Refusal;
 import muster.protocol.row.Row;
+import muster.protocol.rpc.WireJson;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the events that take a catalog node to what is asked for, leaving out those that would change nothing. */
 final class Revision {
     static final int MOST_ITEMS = 20_000;
+    private static final int MOST_BYTES_A_WRITE = 512 << 10;
 
     private final List<CatalogEvent> events = new ArrayList<>();
     private @Nullable CatalogNode state;
@@ -101,6 +103,23 @@ final class Revision {
                 ? Decision.refuse(
                         Refusal.Code.TOO_LARGE, "a node has at most %d services and checks".formatted(MOST_ITEMS))
                 : Decision.emit(events);
+    }
+
+    /** As many of the events as surely fit one write. Any start of them leaves the node in order. */
+    Decision<CatalogNode> firstWrite() {
+        Decision<CatalogNode> whole = decision();
+        long bytes = 0;
+        for (int count = 0; count < whole.events().size(); count++) {
+            bytes += WireJson.PLAIN.write((Record) events.get(count)).length;
+            if (bytes > MOST_BYTES_A_WRITE && count > 0) {
+                return Decision.emit(events.subList(0, count));
+            }
+        }
+        return whole;
+    }
+
+    boolean isEmpty() {
+        return events.isEmpty();
     }
 
     private void requireUnreserved(String kind, String id) {

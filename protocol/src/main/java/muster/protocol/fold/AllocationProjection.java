@@ -15,7 +15,6 @@ import muster.protocol.job.Job;
 import muster.protocol.job.JobVersion;
 import muster.protocol.job.VersionRef;
 import muster.protocol.row.Table;
-import muster.protocol.spec.JobType;
 import muster.protocol.view.AllocationRef;
 import muster.protocol.view.DeploymentRef;
 import muster.protocol.view.GroupSummary;
@@ -194,9 +193,7 @@ final class AllocationProjection {
     private boolean finishedItsWork(Allocation ended) {
         JobVersion current = draft.currentVersion(jobKey);
         return ended.clientStatus() == ClientStatus.COMPLETE
-                && (current == null
-                        || current.spec().type() == JobType.BATCH
-                        || current.spec().type() == JobType.SYSBATCH);
+                && (current == null || current.spec().type().runsToCompletion());
     }
 
     private static boolean isLive(@Nullable Allocation allocation) {

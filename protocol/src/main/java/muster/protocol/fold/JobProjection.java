@@ -14,7 +14,6 @@ import muster.protocol.job.JobVersion;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
-import muster.protocol.spec.JobType;
 import muster.protocol.view.AllocationRef;
 import muster.protocol.view.Attention;
 import muster.protocol.view.DeploymentRef;
@@ -82,7 +81,7 @@ final class JobProjection {
         boolean active = current != null && !current.stopped();
         boolean everyNode = current != null
                 && !current.isTemplate()
-                && (current.spec().type() == JobType.SYSTEM || current.spec().type() == JobType.SYSBATCH);
+                && current.spec().type().runsOnEveryNode();
         boolean periodic = current != null && current.spec().periodic() != null;
         draft.everyNodeJobs = Draft.set(draft.everyNodeJobs, key, active && everyNode ? after.id() : null);
         draft.periodicJobs = Draft.set(draft.periodicJobs, key, active && periodic ? after.id() : null);

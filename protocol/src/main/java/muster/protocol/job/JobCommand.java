@@ -281,7 +281,7 @@ public sealed interface JobCommand extends Command<Job> {
                 return Decision.refuse(NOT_FOUND, "job \"%s\" has no version %d".formatted(job.id(), version));
             }
             JobVersion holder = tagged(state, name);
-            if (holder != null) {
+            if (holder != null && holder.number() != target.number()) {
                 return Decision.refuse(CONFLICT, "tag \"%s\" is on version %d".formatted(name, holder.number()));
             }
             VersionTag tag = new VersionTag(name, description, circumstances.now());

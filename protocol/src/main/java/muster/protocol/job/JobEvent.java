@@ -3,9 +3,9 @@ package muster.protocol.job;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Event;
 import muster.protocol.row.Row;
@@ -137,15 +137,29 @@ public sealed interface JobEvent extends Event<Job> {
 
     @Variant(105)
     record JobScaled(ScalingRecord scaling) implements JobEvent {
-        private static final int RECORDS_KEPT = 20;
+        private static final int RECORDS_A_GROUP = 20;
 
         @Override
         public Job evolve(@Nullable Job state) {
             Job job = requireNonNull(state);
-            List<ScalingRecord> records = Stream.concat(Stream.of(scaling), job.scaling().stream())
-                    .limit(RECORDS_KEPT)
-                    .toList();
-            return new Job(job.id(), job.versions(), job.evaluations(), job.deployments(), job.lastLaunch(), records);
+            JobVersion current = job.current();
+            List<ScalingRecord> records = new ArrayList<>(List.of(scaling));
+            int ofGroup = 1;
+            for (ScalingRecord earlier : job.scaling()) {
+                boolean kept = earlier.group().equals(scaling.group())
+                        ? ++ofGroup <= RECORDS_A_GROUP
+                        : current != null && current.spec().group(earlier.group()) != null;
+                if (kept) {
+                    records.add(earlier);
+                }
+            }
+            return new Job(
+                    job.id(),
+                    job.versions(),
+                    job.evaluations(),
+                    job.deployments(),
+                    job.lastLaunch(),
+                    List.copyOf(records));
         }
 
         @Override

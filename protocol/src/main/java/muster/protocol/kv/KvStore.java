@@ -28,6 +28,8 @@ public record KvStore(
     public static final KvStore EMPTY =
             new KvStore(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
+    private static final int FEW_DELAYS = 256;
+
     public static KvStore orEmpty(@Nullable KvStore state) {
         return state == null ? EMPTY : state;
     }
@@ -62,10 +64,7 @@ public record KvStore(
     }
 
     KvStore ending(Session session, Instant at) {
-        PSortedMap<String, Instant> delays = lockDelays.minusAll(lockDelays.entrySet().stream()
-                .filter(delay -> !delay.getValue().isAfter(at))
-                .map(Map.Entry::getKey)
-                .toList());
+        PSortedMap<String, Instant> delays = lockDelays;
         KvStore store = this;
         for (String key : locksOf(session.id()).keySet()) {
             store = session.behavior() == Session.Behavior.DELETE
@@ -75,7 +74,18 @@ public record KvStore(
                 delays = delays.plus(key, at.plus(session.lockDelay()));
             }
         }
-        return new KvStore(store.entries, sessions.minus(session.id()), store.locks, delays);
+        return new KvStore(store.entries, sessions.minus(session.id()), store.locks, pruned(delays, at));
+    }
+
+    /** Many delays are looked through only each time their number doubles, since thousands of sessions may end together. */
+    private PSortedMap<String, Instant> pruned(PSortedMap<String, Instant> delays, Instant at) {
+        boolean doubled = Integer.highestOneBit(delays.size()) > Integer.highestOneBit(lockDelays.size());
+        return delays.size() > FEW_DELAYS && !doubled
+                ? delays
+                : delays.minusAll(delays.entrySet().stream()
+                        .filter(delay -> !delay.getValue().isAfter(at))
+                        .map(Map.Entry::getKey)
+                        .toList());
     }
 
     private PSortedMap<String, PSortedMap<String, Integer>> relocked(String key, @Nullable String holder) {

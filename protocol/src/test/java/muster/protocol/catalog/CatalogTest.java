@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import muster.protocol.agent.AgentNode;
 import muster.protocol.agent.LocalCheck;
 import muster.protocol.agent.LocalService;
@@ -234,5 +235,23 @@ class CatalogTest {
 
     private Instance instance(String service) {
         return catalog().instancesOf(service).findFirst().orElseThrow();
+    }
+
+    @Test
+    void aSyncTooLargeForOneWriteIsStoredInSeveral() {
+        CatalogCommand.Sync sync = (CatalogCommand.Sync) sync(
+                "Worker",
+                WEB,
+                IntStream.range(0, 300)
+                        .mapToObj(n -> check("page-" + n, "web-1", PASSING).with(PASSING, "x".repeat(4096)))
+                        .toArray(LocalCheck[]::new));
+
+        for (int round = 0; round < 3; round++) {
+            assertThat(sync.isCompleteIn(catalog().entities().get("worker"))).isFalse();
+            cluster.must(sync);
+        }
+
+        assertThat(sync.isCompleteIn(catalog().entities().get("worker"))).isTrue();
+        assertThat(catalog().entities().get("worker").checks()).hasSize(300);
     }
 }

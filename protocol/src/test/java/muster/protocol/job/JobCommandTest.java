@@ -101,4 +101,30 @@ class JobCommandTest {
         assertThat(cluster.run(new EvaluationCommand.Evaluate(another, true))).isInstanceOf(Outcome.Unchanged.class);
         assertThat(cluster.run(new EvaluationCommand.Evaluate(another, false))).isInstanceOf(Outcome.Applied.class);
     }
+
+    @Test
+    void aTagCanBeDescribedAgainButNotPutOnASecondVersion() {
+        cluster.register(release(0));
+        cluster.must(new JobCommand.Tag(WEB, null, "golden", ""));
+        cluster.must(new JobCommand.Tag(WEB, null, "golden", "known good"));
+        cluster.register(release(1));
+
+        assertThat(job().versions().get(0).tag().description()).isEqualTo("known good");
+        assertThat(cluster.run(new JobCommand.Tag(WEB, null, "golden", ""))).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void eachGroupKeepsItsOwnScalingHistory() {
+        cluster.register(SampleJobs.plusGroup(release(0), "busy", 1));
+        cluster.must(new JobCommand.Scale(WEB, SampleJobs.GROUP, null, "once", false, cluster.newId(), "", null));
+        for (int n = 0; n < 25; n++) {
+            cluster.must(new JobCommand.Scale(WEB, "busy", null, "remark " + n, false, cluster.newId(), "", null));
+        }
+
+        assertThat(job().scaling())
+                .extracting(ScalingRecord::message)
+                .hasSize(21)
+                .startsWith("remark 24")
+                .endsWith("remark 5", "once");
+    }
 }

@@ -149,4 +149,16 @@ class KvStoreTest {
     private KvStore store() {
         return cluster.view().kv().store();
     }
+
+    @Test
+    void manyLockDelaysAllHoldAndAreForgottenInTime() {
+        for (int n = 0; n < 1500; n++) {
+            createSession("s" + n);
+            applied(Verb.LOCK, "lock/" + n, "s" + n);
+            cluster.must(new KvCommand.EndSession("s" + n, "test"));
+            cluster.advance(Duration.ofMillis(50));
+        }
+
+        assertThat(store().lockDelays()).containsKeys("lock/1201", "lock/1499").hasSizeBetween(300, 600);
+    }
 }

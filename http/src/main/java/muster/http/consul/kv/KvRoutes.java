@@ -152,8 +152,12 @@ public final class KvRoutes {
 
     /** From the path as it was sent, since a key's slashes count, even a last one. Leading ones do not. */
     private static String keyOf(Request request) {
+        return keyAfter(ROOT, request);
+    }
+
+    public static String keyAfter(String root, Request request) {
         String path = request.rawPath();
-        int start = path.indexOf(ROOT) + ROOT.length();
+        int start = path.indexOf(root) + root.length();
         while (path.startsWith("/", start)) {
             start++;
         }

@@ -97,7 +97,9 @@ public final class JobRoutes {
                         .taking("job", "type")
                         .needs(Rules.listing(LIST_SCALING_POLICIES)
                                 .or(Rules.listing(LIST_JOBS).and(Rules.listing(READ_JOB)))),
-                reads.route("/v1/scaling/policy/{id}", request -> new ScalingPolicies.One(request.path("id")))
+                reads.route(
+                                "/v1/scaling/policy/{id}",
+                                request -> ScalingPolicies.One.in(control.view(), request.path("id")))
                         .needs(Rules.of(ScalingPolicies::ownerOf, READ_SCALING_POLICY, READ_JOB)),
                 Route.put("/v1/jobs", request -> intake.register(request, null)).needs(REGISTERS),
                 Route.put("/v1/job/{job*}", request -> intake.register(request, request.path("job")))

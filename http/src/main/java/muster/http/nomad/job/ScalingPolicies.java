@@ -3,6 +3,9 @@ package muster.http.nomad.job;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -18,9 +21,14 @@ import muster.protocol.row.Scope;
 import muster.protocol.row.Table;
 import muster.protocol.spec.GroupSpec;
 import muster.protocol.view.ClusterState;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code scaling} blocks of groups, as an autoscaler finds them. They are derived from the jobs. */
 public final class ScalingPolicies {
+    /** An id is a hash, which only a search leads back from. It belongs to one job for good, in whichever state. */
+    private static final Cache<String, JobId> OWNERS =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(100_000).build();
+
     private record Policy(JobVersion job, GroupSpec group) {
         String id() {
             return idOf(job, group);
@@ -66,18 +74,35 @@ public final class ScalingPolicies {
     }
 
     static Optional<JobId> ownerOf(ClusterState state, String id) {
-        return in(state, "")
-                .filter(policy -> policy.id().equals(id))
-                .findFirst()
-                .map(policy -> policy.job().ref().job());
+        return find(state, id).map(policy -> policy.job().ref().job());
+    }
+
+    private static Optional<Policy> find(ClusterState state, String id) {
+        JobId owner = OWNERS.getIfPresent(id);
+        Stream<Policy> candidates = owner == null
+                ? in(state, "")
+                : Stream.ofNullable(state.currentVersion(owner)).flatMap(ScalingPolicies::of);
+        for (Iterator<Policy> each = candidates.iterator(); each.hasNext(); ) {
+            Policy policy = each.next();
+            String itsId = policy.id();
+            OWNERS.put(itsId, policy.job().ref().job());
+            if (itsId.equals(id)) {
+                return Optional.of(policy);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Stream<Policy> of(JobVersion job) {
+        return job.spec().groups().stream()
+                .filter(group -> group.scaling() != null)
+                .map(group -> new Policy(job, group));
     }
 
     private static Stream<Policy> in(ClusterState state, String keyPrefix) {
         return state.jobsStartingWith(keyPrefix)
                 .map(job -> requireNonNull(job.current()))
-                .flatMap(job -> job.spec().groups().stream()
-                        .filter(group -> group.scaling() != null)
-                        .map(group -> new Policy(job, group)));
+                .flatMap(ScalingPolicies::of);
     }
 
     /** An empty job stands for any, and a type for all that start so. */
@@ -105,21 +130,20 @@ public final class ScalingPolicies {
         }
     }
 
-    record One(String id) implements Query {
+    /** With its owner known, only that job's changes wake its reader. */
+    record One(String id, @Nullable JobId owner) implements Query {
+        static One in(ClusterState state, String id) {
+            return new One(id, ownerOf(state, id).orElse(null));
+        }
+
         @Override
         public List<Scope> scopes() {
-            return List.of(Table.JOB_SPEC.all());
+            return List.of(owner == null ? Table.JOB_SPEC.all() : Table.JOB_SPEC.row(owner));
         }
 
         @Override
         public Answer answer(ClusterState state) {
-            return Answer.of(
-                    in(state, "")
-                            .filter(policy -> policy.id().equals(id))
-                            .findFirst()
-                            .orElse(null),
-                    "scaling policy",
-                    policy -> policy.json(state));
+            return Answer.of(find(state, id).orElse(null), "scaling policy", policy -> policy.json(state));
         }
     }
 }
