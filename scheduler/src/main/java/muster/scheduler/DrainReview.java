@@ -3,6 +3,7 @@ package muster.scheduler;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,10 +29,17 @@ import org.pcollections.TreePMap;
  * work is left to finish, system jobs go last, and the deadline ends all waiting.
  */
 public final class DrainReview {
-    private DrainReview() {}
+    private final ClusterState state;
+    /** What leaves next, by job and then by node. Hundreds of draining nodes may share a job of thousands. */
+    private final Map<JobId, Map<String, List<Allocation>>> chosen = new HashMap<>();
+
+    /** Serves the reviews of any nodes in this one state. */
+    public DrainReview(ClusterState state) {
+        this.state = state;
+    }
 
     /** The commands to submit, in order. Usually there are none. */
-    public static List<Command<?>> of(ClusterState state, String nodeId, Instant now) {
+    public List<Command<?>> of(String nodeId, Instant now) {
         Node node = state.node(nodeId);
         Drain drain = node == null ? null : node.maintenance().drain();
         if (node == null || drain == null) {
@@ -42,32 +50,33 @@ public final class DrainReview {
                 .filter(allocation -> forced
                         ? allocation.isLive()
                         : !allocation.clientStatus().isTerminal())
-                .filter(allocation -> !drain.ignoreSystemJobs() || typeOf(state, allocation) != JobType.SYSTEM)
+                .filter(allocation -> !drain.ignoreSystemJobs() || typeOf(allocation) != JobType.SYSTEM)
                 .toList();
         if (remaining.isEmpty()) {
             return List.of(new NodeCommand.EndDrain(nodeId, true, false, TreePMap.empty()));
         }
         List<Allocation> unmarked =
                 remaining.stream().filter(DrainReview::staysPut).toList();
-        boolean onlySystemJobs = remaining.stream().allMatch(allocation -> typeOf(state, allocation) == JobType.SYSTEM);
+        boolean onlySystemJobs = remaining.stream().allMatch(allocation -> typeOf(allocation) == JobType.SYSTEM);
         NodeSteps steps = new NodeSteps();
-        for (Allocation leaving : forced || onlySystemJobs ? unmarked : servicesToMove(state, nodeId, unmarked)) {
+        for (Allocation leaving : forced || onlySystemJobs ? unmarked : servicesToMove(nodeId, unmarked)) {
             steps.add(nodeId, new AllocationEvent.AllocationMarked(leaving.id(), Transition.MIGRATE));
         }
         return List.copyOf(steps.commands());
     }
 
-    private static List<Allocation> servicesToMove(ClusterState state, String nodeId, List<Allocation> unmarked) {
+    private List<Allocation> servicesToMove(String nodeId, List<Allocation> unmarked) {
         return unmarked.stream()
-                .filter(allocation -> typeOf(state, allocation) == JobType.SERVICE)
+                .filter(allocation -> typeOf(allocation) == JobType.SERVICE)
                 .map(Allocation::job)
                 .distinct()
-                .flatMap(job -> nextOfJob(state, job))
-                .filter(allocation -> allocation.nodeId().equals(nodeId))
+                .map(job -> chosen.computeIfAbsent(
+                        job, same -> nextOfJob(job).collect(Collectors.groupingBy(Allocation::nodeId))))
+                .flatMap(byNode -> byNode.getOrDefault(nodeId, List.of()).stream())
                 .toList();
     }
 
-    private static Stream<Allocation> nextOfJob(ClusterState state, JobId job) {
+    private Stream<Allocation> nextOfJob(JobId job) {
         JobVersion current = state.currentVersion(job);
         if (current == null || current.stopped()) {
             return Stream.empty();
@@ -76,11 +85,11 @@ public final class DrainReview {
                 .filter(DrainReview::staysPut)
                 .collect(Collectors.groupingBy(Allocation::group));
         return current.spec().groups().stream()
-                .flatMap(group -> nextOfGroup(state, group, byGroup.getOrDefault(group.name(), List.of())));
+                .flatMap(group -> nextOfGroup(group, byGroup.getOrDefault(group.name(), List.of())));
     }
 
     /** Chooses among all draining nodes, so that their reviews share one allowance. */
-    private static Stream<Allocation> nextOfGroup(ClusterState state, GroupSpec group, List<Allocation> allocations) {
+    private Stream<Allocation> nextOfGroup(GroupSpec group, List<Allocation> allocations) {
         int maxParallel =
                 group.migrate() == null ? 1 : Math.max(1, group.migrate().maxParallel());
         long serving = allocations.stream().filter(DrainReview::hasComeUp).count();
@@ -107,7 +116,7 @@ public final class DrainReview {
         return allocation.isLive() && allocation.desire().transition() == Transition.NONE;
     }
 
-    private static JobType typeOf(ClusterState state, Allocation allocation) {
+    private JobType typeOf(Allocation allocation) {
         return state.versionOf(allocation).spec().type();
     }
 }

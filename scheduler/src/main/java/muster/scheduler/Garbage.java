@@ -31,6 +31,7 @@ import muster.protocol.row.Table;
 import muster.protocol.spec.JobType;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.JobStatus;
+import muster.scheduler.reconcile.StopReason;
 
 /** Finds what has ended long enough ago to be forgotten, and what no later plan depends on. */
 public final class Garbage {
@@ -169,7 +170,8 @@ public final class Garbage {
                 && requireNonNull(state.node(allocation.nodeId())).status() == NodeStatus.DOWN) {
             return true;
         }
-        boolean awaitsSuccessor = state.nextAllocation(allocation.id()) == null
+        boolean awaitsSuccessor = !StopReason.NOT_NEEDED.ended(allocation)
+                && state.nextAllocation(allocation.id()) == null
                 && state.standing(job.id()).group(allocation.group()).queued() > 0;
         return allocation.desire().status() != DesiredStatus.RUN && !awaitsSuccessor;
     }

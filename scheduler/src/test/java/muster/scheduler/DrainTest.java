@@ -55,7 +55,7 @@ class DrainTest {
         ClusterState seenByBoth = cluster.view();
 
         Stream.of("a", "b")
-                .flatMap(node -> DrainReview.of(seenByBoth, nodeId(node), cluster.now()).stream())
+                .flatMap(node -> new DrainReview(seenByBoth).of(nodeId(node), cluster.now()).stream())
                 .forEach(cluster::must);
         cluster.pass(Duration.ofDays(1));
 

@@ -8,6 +8,7 @@ import java.time.Duration;
 import muster.protocol.allocation.ClientStatus;
 import muster.protocol.job.Job;
 import muster.protocol.job.JobCommand;
+import muster.protocol.node.NodeCommand;
 import muster.protocol.node.NodeStatus;
 import muster.protocol.node.SampleNodes;
 import muster.protocol.spec.SampleJobs;
@@ -99,5 +100,20 @@ class GarbageTest {
         cluster.collectAll();
 
         assertThat(cluster.view().nodes().entities()).isEmpty();
+    }
+
+    @Test
+    void whatWasScaledAwayGoesThoughOtherPlacementsAreQueued() {
+        cluster.deploy(service("web", 2));
+        cluster.deploy(service("web", 1));
+        cluster.finishStopping();
+        cluster.must(new NodeCommand.SetEligibility(nodeId("a"), false));
+        cluster.submit(service("web", 2));
+
+        cluster.collectAll();
+
+        assertThat(cluster.view().standing(id("web")).group(SampleJobs.GROUP).queued())
+                .isOne();
+        assertThat(cluster.all("web")).hasSize(1);
     }
 }

@@ -151,7 +151,7 @@ class Simulation extends MemoryCluster {
             view().nodes()
                     .entities()
                     .keySet()
-                    .forEach(id -> DrainReview.of(view(), id, now()).forEach(this::must));
+                    .forEach(id -> new DrainReview(view()).of(id, now()).forEach(this::must));
             view().jobs()
                     .periodicJobs()
                     .values()

@@ -44,15 +44,17 @@ record Departed(String nodeKey) implements Subject {
     }
 
     @Override
-    public List<Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-        if (now.isBefore(verdict(state).modifyTime().plus(KEPT))) {
+    public List<Command<?>> review(Pass pass, Instant listeningSince) {
+        if (pass.now().isBefore(verdict(pass.state()).modifyTime().plus(KEPT))) {
             return List.of();
         }
-        List<Command<?>> watches = Ranges.startingWith(state.watches(), DeclareWatches.NAME_PREFIX).keySet().stream()
-                .filter(name ->
-                        DeclareWatches.agentOf(name).map(CatalogNode::keyOf).equals(Optional.of(nodeKey)))
-                .<Command<?>>map(WatchCommand.Delete::new)
-                .toList();
+        List<Command<?>> watches =
+                Ranges.startingWith(pass.state().watches(), DeclareWatches.NAME_PREFIX).keySet().stream()
+                        .filter(name -> DeclareWatches.agentOf(name)
+                                .map(CatalogNode::keyOf)
+                                .equals(Optional.of(nodeKey)))
+                        .<Command<?>>map(WatchCommand.Delete::new)
+                        .toList();
         // The node goes last, since it is what brings the leader back here.
         return watches.isEmpty() ? List.of(new CatalogCommand.Deregister(nodeKey, "", "")) : watches;
     }

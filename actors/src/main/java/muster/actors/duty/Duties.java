@@ -178,11 +178,12 @@ public final class Duties {
             due.addAll(active);
             due.add(roster);
         }
+        Pass pass = new Pass(state, ticker.wall());
         for (Iterator<Subject> subjects = due.iterator(); subjects.hasNext() && busy.size() < MOST_AT_ONCE; ) {
             Subject subject = subjects.next();
             if (!busy.contains(subject) && !resting.contains(subject)) {
                 subjects.remove();
-                review(subject, state, current);
+                review(subject, pass, current);
             }
         }
         if (sweeping) {
@@ -191,7 +192,8 @@ public final class Duties {
         }
     }
 
-    private void review(Subject subject, ClusterState state, Authority current) {
+    private void review(Subject subject, Pass pass, Authority current) {
+        ClusterState state = pass.state();
         String lease = subject.renewedAs();
         if (!subject.isActive(state)) {
             active.remove(subject);
@@ -203,7 +205,7 @@ public final class Duties {
         active.add(subject);
         try {
             Instant since = lease != null ? renewals.latest(lease) : current.listeningSince();
-            List<? extends Command<?>> commands = subject.review(state, ticker.wall(), since);
+            List<? extends Command<?>> commands = subject.review(pass, since);
             if (!commands.isEmpty()) {
                 busy.add(subject);
                 Origin origin = new Origin(subject.actor(), subject.cause(state), current.permit());

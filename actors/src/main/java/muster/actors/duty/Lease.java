@@ -32,13 +32,13 @@ record Lease(String sessionId) implements Subject {
     }
 
     @Override
-    public List<Command<?>> review(ClusterState state, Instant now, Instant renewedAt) {
-        KvTables.Doom doom = state.kv().doomed().get(sessionId);
+    public List<Command<?>> review(Pass pass, Instant renewedAt) {
+        KvTables.Doom doom = pass.state().kv().doomed().get(sessionId);
         if (doom != null) {
             return List.of(new KvCommand.EndSession(sessionId, doom.reason()));
         }
-        Session session = requireNonNull(state.kv().store().sessions().get(sessionId));
-        return now.isBefore(renewedAt.plus(session.patience()))
+        Session session = requireNonNull(pass.state().kv().store().sessions().get(sessionId));
+        return pass.now().isBefore(renewedAt.plus(session.patience()))
                 ? List.of()
                 : List.of(new KvCommand.EndSession(
                         sessionId, "it went unrenewed for twice its TTL of " + session.ttlText()));

@@ -33,13 +33,13 @@ record LockLease(String variableKey) implements Subject {
     }
 
     @Override
-    public List<Command<?>> review(ClusterState state, Instant now, Instant renewedAt) {
+    public List<Command<?>> review(Pass pass, Instant renewedAt) {
         Lock lock = requireNonNull(
-                requireNonNull(state.variables().get(variableKey)).lock());
-        Stamp stamp = state.stamp(Table.VARIABLE.row(variableKey));
+                requireNonNull(pass.state().variables().get(variableKey)).lock());
+        Stamp stamp = pass.state().stamp(Table.VARIABLE.row(variableKey));
         // The latest renewal may be an earlier holder's.
         Instant since = stamp.modifyTime().isAfter(renewedAt) ? stamp.modifyTime() : renewedAt;
-        return now.isBefore(since.plus(lock.lapsed() ? lock.delay() : lock.patience()))
+        return pass.now().isBefore(since.plus(lock.lapsed() ? lock.delay() : lock.patience()))
                 ? List.of()
                 : List.of(new VariableCommand.Expire(variableKey, stamp.modifyIndex()));
     }

@@ -33,7 +33,8 @@ record Roster(Supplier<List<ClusterStatus.Member>> members) implements Subject {
     }
 
     @Override
-    public List<Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
+    public List<Command<?>> review(Pass pass, Instant listeningSince) {
+        ClusterState state = pass.state();
         SortedMap<String, ServerInfo> alive = new TreeMap<>();
         members.get().stream()
                 .filter(ClusterStatus.Member::alive)
@@ -45,7 +46,7 @@ record Roster(Supplier<List<ClusterStatus.Member>> members) implements Subject {
                 commands.add(new CatalogCommand.NoteServer(server.name(), server.host(), presence));
             }
         });
-        if (now.isAfter(listeningSince.plus(GRACE))) {
+        if (pass.now().isAfter(listeningSince.plus(GRACE))) {
             state.catalog()
                     .instancesOf(CatalogNode.SERVER_SERVICE)
                     .map(Instance::node)

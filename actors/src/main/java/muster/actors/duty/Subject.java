@@ -22,7 +22,6 @@ import muster.protocol.spec.JobType;
 import muster.protocol.view.Attention;
 import muster.protocol.view.ClusterState;
 import muster.scheduler.DeploymentReview;
-import muster.scheduler.DrainReview;
 import muster.scheduler.PeriodicLaunches;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ interface Subject {
     }
 
     /** The commands to submit, in order; usually none. */
-    List<? extends Command<?>> review(ClusterState state, Instant now, Instant listeningSince);
+    List<? extends Command<?>> review(Pass pass, Instant listeningSince);
 
     /** The index of the entry that the commands answer, or 0. */
     long cause(ClusterState state);
@@ -61,7 +60,8 @@ interface Subject {
         }
 
         @Override
-        public List<Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
+        public List<Command<?>> review(Pass pass, Instant listeningSince) {
+            ClusterState state = pass.state();
             JobId id = JobId.fromKey(jobKey);
             Job job = Job.orEmpty(state.job(id), id);
             if (job.evaluations().values().stream().anyMatch(Evaluation::isReady)) {
@@ -101,8 +101,8 @@ interface Subject {
         }
 
         @Override
-        public List<? extends Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-            return DeploymentReview.of(state, deploymentId, now, listeningSince);
+        public List<? extends Command<?>> review(Pass pass, Instant listeningSince) {
+            return DeploymentReview.of(pass.state(), deploymentId, pass.now(), listeningSince);
         }
 
         @Override
@@ -124,8 +124,8 @@ interface Subject {
         }
 
         @Override
-        public List<? extends Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-            return DrainReview.of(state, nodeId, now);
+        public List<? extends Command<?>> review(Pass pass, Instant listeningSince) {
+            return pass.drains().of(nodeId, pass.now());
         }
 
         @Override
@@ -148,9 +148,9 @@ interface Subject {
         }
 
         @Override
-        public List<Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-            Node node = requireNonNull(state.node(nodeId));
-            return Disconnection.isAwaited(state, node)
+        public List<Command<?>> review(Pass pass, Instant listeningSince) {
+            Node node = requireNonNull(pass.state().node(nodeId));
+            return Disconnection.isAwaited(pass.state(), node)
                     ? List.of()
                     : List.of(new NodeCommand.StopAwaiting(nodeId, node.statusSince()));
         }
@@ -173,8 +173,8 @@ interface Subject {
         }
 
         @Override
-        public List<? extends Command<?>> review(ClusterState state, Instant now, Instant listeningSince) {
-            return PeriodicLaunches.due(state, JobId.fromKey(jobKey), now);
+        public List<? extends Command<?>> review(Pass pass, Instant listeningSince) {
+            return PeriodicLaunches.due(pass.state(), JobId.fromKey(jobKey), pass.now());
         }
 
         @Override

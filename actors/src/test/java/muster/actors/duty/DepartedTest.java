@@ -37,13 +37,15 @@ class DepartedTest {
         cluster.must(new NodeCommand.DeclareSilent(node, NodeStatus.DOWN, Duration.ofSeconds(30)));
         assertThat(subject.isActive(cluster.view())).isTrue();
         cluster.advance(Departed.KEPT.minusSeconds(1));
-        assertThat(subject.review(cluster.view(), cluster.now(), MemoryCluster.START))
+        assertThat(subject.review(new Pass(cluster.view(), cluster.now()), MemoryCluster.START))
                 .isEmpty();
 
         cluster.advance(Duration.ofSeconds(1));
-        subject.review(cluster.view(), cluster.now(), MemoryCluster.START).forEach(cluster::must);
+        subject.review(new Pass(cluster.view(), cluster.now()), MemoryCluster.START)
+                .forEach(cluster::must);
         assertThat(cluster.view().watches()).containsOnlyKeys("agent:worker:2:ab");
-        subject.review(cluster.view(), cluster.now(), MemoryCluster.START).forEach(cluster::must);
+        subject.review(new Pass(cluster.view(), cluster.now()), MemoryCluster.START)
+                .forEach(cluster::must);
         assertThat(cluster.view().catalog().nodes()).isEmpty();
     }
 }

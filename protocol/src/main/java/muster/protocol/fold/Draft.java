@@ -66,6 +66,7 @@ final class Draft {
 
     KvStore kv;
     PSortedMap<String, KvTables.Doom> doomedSessions;
+    PSortedMap<String, String> sessionsByNode;
     UserEvents userEvents;
     PSortedMap<String, CatalogNode> catalogNodes;
     PSortedMap<String, ListedNode> listedNodes;
@@ -103,6 +104,7 @@ final class Draft {
         access = state.acl();
         kv = state.kv().store();
         doomedSessions = state.kv().doomed();
+        sessionsByNode = state.kv().sessionsByNode();
         userEvents = state.userEvents();
         catalogNodes = state.catalog().entities();
         listedNodes = state.catalog().nodes();
@@ -139,7 +141,7 @@ final class Draft {
                 settings,
                 stamps,
                 ledger.build(),
-                new KvTables(kv, doomedSessions),
+                new KvTables(kv, doomedSessions, sessionsByNode),
                 userEvents,
                 new CatalogTables(catalogNodes, listedNodes, instancesByService, servicesByAllocation, nomadServices),
                 access);

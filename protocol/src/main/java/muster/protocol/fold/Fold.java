@@ -12,6 +12,8 @@ import muster.protocol.journal.LeaderElected;
 import muster.protocol.journal.SnapshotRestored;
 import muster.protocol.row.Row;
 import muster.protocol.settings.Settings;
+import muster.protocol.userevent.UserEvent;
+import muster.protocol.userevent.UserEvents;
 import muster.protocol.variable.Variable;
 import muster.protocol.view.ClusterState;
 import muster.protocol.view.Ledger;
@@ -82,7 +84,7 @@ public final class Fold {
             case JOB -> JobProjection.apply(draft, key, event, rows);
             case NODE -> NodeProjection.apply(draft, key, event, rows);
             case KV -> KvProjection.apply(draft, event, rows);
-            case EVENTS -> KvProjection.applyUserEvent(draft, event, rows);
+            case EVENTS -> projectUserEvent(draft, event, rows);
             case CATALOG -> CatalogProjection.apply(draft, key, event, rows);
             case WATCH -> {
                 Watch watch = (Watch) event.evolveAny(draft.watches.get(key));
@@ -111,5 +113,14 @@ public final class Fold {
                 yield true;
             }
         };
+    }
+
+    private static boolean projectUserEvent(Draft draft, Event<?> event, List<Row> rows) {
+        List<UserEvent> before = draft.userEvents.kept();
+        draft.userEvents = (UserEvents) requireNonNull(event.evolveAny(draft.userEvents));
+        int dropped = before.size() + rows.size() - draft.userEvents.kept().size();
+        before.subList(0, dropped).forEach(old -> draft.stamp(old.row(), false));
+        rows.forEach(draft::touch);
+        return true;
     }
 }

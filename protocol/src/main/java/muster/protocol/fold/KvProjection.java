@@ -8,15 +8,14 @@ import muster.protocol.entity.Event;
 import muster.protocol.kv.KvEvent;
 import muster.protocol.kv.KvStore;
 import muster.protocol.kv.Session;
+import muster.protocol.row.Ranges;
 import muster.protocol.row.Row;
 import muster.protocol.row.Table;
-import muster.protocol.userevent.UserEvent;
-import muster.protocol.userevent.UserEvents;
 import muster.protocol.view.CatalogTables;
 import muster.protocol.view.KvTables;
 import org.jspecify.annotations.Nullable;
 
-/** Folds the events of keys, sessions and user events into the view. */
+/** Folds the events of keys and sessions into the view. */
 final class KvProjection {
     private KvProjection() {}
 
@@ -35,28 +34,39 @@ final class KvProjection {
             if (row.table() == Table.KEY) {
                 draft.stamp(row, after.entries().containsKey(row.key()));
             } else {
-                session(draft, row, after.sessions().get(row.key()));
+                session(
+                        draft,
+                        row,
+                        before.sessions().get(row.key()),
+                        after.sessions().get(row.key()));
             }
         }
         return true;
     }
 
-    private static void session(Draft draft, Row row, @Nullable Session session) {
+    private static void session(Draft draft, Row row, @Nullable Session earlier, @Nullable Session session) {
+        if (earlier != null) {
+            draft.sessionsByNode = draft.sessionsByNode.minus(underNode(earlier));
+        }
         draft.stamp(row, session != null);
         if (session == null) {
             draft.doomedSessions = draft.doomedSessions.minus(row.key());
             draft.stamp(Table.SESSION_DOOM.row(row.key()), false);
         } else {
+            draft.sessionsByNode = draft.sessionsByNode.plus(underNode(session), session.id());
             examine(draft, session);
         }
     }
 
+    private static String underNode(Session session) {
+        return Row.compound(CatalogNode.keyOf(session.node()), session.id());
+    }
+
     /** To be called when a node has gone, or one of its checks has gone or turned critical. */
     static void examineSessionsOf(Draft draft, String nodeKey) {
-        for (Session session : draft.kv.sessions().values()) {
-            if (CatalogNode.keyOf(session.node()).equals(nodeKey)) {
-                examine(draft, session);
-            }
+        for (String id : Ranges.startingWith(draft.sessionsByNode, Row.compound(nodeKey, ""))
+                .values()) {
+            examine(draft, requireNonNull(draft.kv.sessions().get(id)));
         }
     }
 
@@ -66,14 +76,5 @@ final class KvProjection {
             draft.doomedSessions = draft.doomedSessions.plus(session.id(), new KvTables.Doom(objection, draft.index));
             draft.touch(Table.SESSION_DOOM.row(session.id()));
         }
-    }
-
-    static boolean applyUserEvent(Draft draft, Event<?> event, List<Row> rows) {
-        List<UserEvent> before = draft.userEvents.kept();
-        draft.userEvents = (UserEvents) requireNonNull(event.evolveAny(draft.userEvents));
-        int dropped = before.size() + rows.size() - draft.userEvents.kept().size();
-        before.subList(0, dropped).forEach(old -> draft.stamp(old.row(), false));
-        rows.forEach(draft::touch);
-        return true;
     }
 }

@@ -9,9 +9,10 @@ import org.pcollections.TreePMap;
  *
  * @param doomed the sessions whose node or check has failed and that the leader has yet to end. Since this is derived, a
  *     check that fails only for a moment still ends its sessions.
+ * @param sessionsByNode each session's id, under its node's key and that id
  */
-public record KvTables(KvStore store, PSortedMap<String, Doom> doomed) {
-    static final KvTables EMPTY = new KvTables(KvStore.EMPTY, TreePMap.empty());
+public record KvTables(KvStore store, PSortedMap<String, Doom> doomed, PSortedMap<String, String> sessionsByNode) {
+    static final KvTables EMPTY = new KvTables(KvStore.EMPTY, TreePMap.empty(), TreePMap.empty());
 
     /** Why a session must end, and the entry that brought that about. */
     public record Doom(String reason, long index) {}

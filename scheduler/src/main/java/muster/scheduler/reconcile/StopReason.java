@@ -23,7 +23,7 @@ public enum StopReason {
         return new AllocationEvent.AllocationStopped(allocation.id(), description, null);
     }
 
-    boolean ended(Allocation allocation) {
+    public boolean ended(Allocation allocation) {
         return allocation.desire().description().equals(description);
     }
 }
