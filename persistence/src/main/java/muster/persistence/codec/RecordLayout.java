@@ -20,7 +20,13 @@ final class RecordLayout implements Layout {
         }
     };
 
-    private record Slot(RecordShape.Component component, Layout layout, int header, boolean secret) {
+    private record Slot(
+            RecordShape.Component component,
+            Layout layout,
+            int header,
+            boolean secret,
+            @Nullable Object absent,
+            boolean required) {
         /** A secret that is kept apart leaves a number in its place. */
         int partedHeader() {
             return (header >>> Kind.BITS << Kind.BITS) | Kind.NUMBER.code();
@@ -47,7 +53,12 @@ final class RecordLayout implements Layout {
                 Layout layout = Layout.of(component.shape());
                 int tag = built.size() + 1;
                 built.add(new Slot(
-                        component, layout, (tag << Kind.BITS) | layout.kind().code(), isSecret(component, layout)));
+                        component,
+                        layout,
+                        (tag << Kind.BITS) | layout.kind().code(),
+                        isSecret(component, layout),
+                        component.absent(),
+                        component.absent() == null && !component.nullable()));
             }
             known = built.toArray(Slot[]::new);
             slots = known;
@@ -73,7 +84,7 @@ final class RecordLayout implements Layout {
     public void write(Output output, Object record) {
         for (Slot slot : slots()) {
             Object value = slot.component().of(record);
-            if (value == null || isEmpty(value, slot.component().absent())) {
+            if (value == null || isEmpty(value, slot.absent())) {
                 continue;
             }
             if (slot.secret() && output instanceof Secrets.Parting parting) {
@@ -113,18 +124,13 @@ final class RecordLayout implements Layout {
         }
         for (int position = 0; position < values.length; position++) {
             if (values[position] == null) {
-                values[position] = valueIfAbsent(known[position]);
+                if (known[position].required()) {
+                    throw malformed(known[position], "is missing");
+                }
+                values[position] = known[position].absent();
             }
         }
         return shape.create(values);
-    }
-
-    private @Nullable Object valueIfAbsent(Slot slot) {
-        Object absent = slot.component().absent();
-        if (absent == null && !slot.component().nullable()) {
-            throw malformed(slot, "is missing");
-        }
-        return absent;
     }
 
     private FormatException malformed(Slot slot, String problem) {

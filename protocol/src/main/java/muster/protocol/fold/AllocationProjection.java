@@ -101,17 +101,19 @@ final class AllocationProjection {
 
     private void use(VersionRef ref) {
         Job job = draft.jobs.get(jobKey);
-        if ((job == null || job.version(ref) == null) && !draft.retainedVersions.containsKey(ref.key())) {
+        String key = ref.key();
+        if ((job == null || job.version(ref) == null) && !draft.retainedVersions.containsKey(key)) {
             throw new IllegalStateException("version %d of job %s is gone".formatted(ref.number(), jobKey));
         }
-        draft.versionUsers.set(ref.key(), draft.versionUsers.getOrDefault(ref.key(), 0) + 1);
+        draft.versionUsers.set(key, draft.versionUsers.getOrDefault(key, 0) + 1);
     }
 
     private void release(VersionRef ref) {
-        int users = draft.versionUsers.getOrDefault(ref.key(), 0) - 1;
-        draft.versionUsers.set(ref.key(), users > 0 ? users : null);
-        if (users <= 0 && draft.retainedVersions.containsKey(ref.key())) {
-            draft.retainedVersions = draft.retainedVersions.minus(ref.key());
+        String key = ref.key();
+        int users = draft.versionUsers.getOrDefault(key, 0) - 1;
+        draft.versionUsers.set(key, users > 0 ? users : null);
+        if (users <= 0 && draft.retainedVersions.containsKey(key)) {
+            draft.retainedVersions = draft.retainedVersions.minus(key);
             draft.stamp(ref.row(), false);
         }
     }

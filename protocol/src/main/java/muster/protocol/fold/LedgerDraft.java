@@ -1,7 +1,8 @@
 package muster.protocol.fold;
 
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import muster.protocol.entity.EntityId;
 import muster.protocol.entity.Outcome;
 import muster.protocol.journal.CommandId;
@@ -16,9 +17,15 @@ import org.pcollections.PSortedMap;
 /** A {@link Ledger} while entries are folded. Only the marks and outcomes that last are copied into its trees. */
 final class LedgerDraft {
     private final MapDraft<EntityId, Long> marks;
-    private final NavigableMap<CommandId, Outcome.Applied> newOutcomes = new TreeMap<>();
-    private PSortedMap<CommandId, Outcome.Applied> earlierOutcomes;
+    private final PSortedMap<CommandId, Outcome.Applied> earlierOutcomes;
+    /** In the journal's order, which is nearly that of their deadlines. */
+    private final Deque<Run> runs = new ArrayDeque<>();
+
+    private Instant time = Instant.EPOCH;
     private @Nullable Leadership leadership;
+
+    /** Consecutive entries of one command. */
+    private record Run(CommandId command, long first, long last) {}
 
     LedgerDraft(Ledger ledger) {
         marks = new MapDraft<>(ledger.marks());
@@ -39,19 +46,25 @@ final class LedgerDraft {
     }
 
     private void recordOutcome(Entry entry) {
-        newOutcomes.compute(entry.command(), (command, sinceBegun) -> {
-            Outcome.Applied known = sinceBegun != null ? sinceBegun : earlierOutcomes.get(command);
-            return new Outcome.Applied(known == null ? entry.index() : known.first(), entry.index());
-        });
-        while (!earlierOutcomes.isEmpty() && earlierOutcomes.firstKey().expiredAt(entry.time())) {
-            earlierOutcomes = earlierOutcomes.minusFirstEntry();
-        }
-        while (!newOutcomes.isEmpty() && newOutcomes.firstKey().expiredAt(entry.time())) {
-            newOutcomes.pollFirstEntry();
+        time = entry.time();
+        boolean continues = !runs.isEmpty() && runs.getLast().command().equals(entry.command());
+        runs.add(new Run(entry.command(), continues ? runs.removeLast().first() : entry.index(), entry.index()));
+        while (!runs.isEmpty() && runs.getFirst().command().expiredAt(time)) {
+            runs.removeFirst();
         }
     }
 
+    /** The journal's time never goes back, so what has expired by the last entry is all that has. */
     Ledger build() {
-        return new Ledger(marks.build(), earlierOutcomes.plusAll(newOutcomes), leadership);
+        PSortedMap<CommandId, Outcome.Applied> outcomes = earlierOutcomes;
+        for (Run run : runs) {
+            Outcome.Applied known = outcomes.get(run.command());
+            outcomes = outcomes.plus(
+                    run.command(), new Outcome.Applied(known == null ? run.first() : known.first(), run.last()));
+        }
+        while (!outcomes.isEmpty() && outcomes.firstKey().expiredAt(time)) {
+            outcomes = outcomes.minusFirstEntry();
+        }
+        return new Ledger(marks.build(), outcomes, leadership);
     }
 }

@@ -20,10 +20,14 @@ public final class VariantShape implements Shape {
     private final Class<?> type;
     private final SortedMap<Integer, RecordShape> byNumber = new TreeMap<>();
     private final Map<Class<?>, Integer> numbers = new HashMap<>();
+    /** The same as {@code byNumber}, for the look-up that every stored event takes. */
+    private final @Nullable RecordShape[] table;
 
     private VariantShape(Class<?> type) {
         this.type = type;
         collect(type);
+        table = new RecordShape[byNumber.isEmpty() ? 0 : byNumber.lastKey() + 1];
+        byNumber.forEach((number, shape) -> table[number] = shape);
     }
 
     public static VariantShape of(Class<?> type) {
@@ -58,7 +62,7 @@ public final class VariantShape implements Shape {
     }
 
     public @Nullable RecordShape numbered(int number) {
-        return byNumber.get(number);
+        return number >= 0 && number < table.length ? table[number] : null;
     }
 
     public int numberOf(Object value) {
