@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import muster.client.network.Subnets;
 import muster.hcl.value.ValueException;
 
 /** The two address templates that most of Nomad's configurations use, so that one file serves many machines. */
@@ -23,7 +24,15 @@ final class AddressTemplates {
     }
 
     static Optional<String> privateAddress() {
-        return firstAddress(device -> true, InetAddress::isSiteLocalAddress);
+        return firstAddress(AddressTemplates::isUp, Subnets::isPrivate);
+    }
+
+    private static boolean isUp(NetworkInterface device) {
+        try {
+            return device.isUp();
+        } catch (SocketException gone) {
+            return false;
+        }
     }
 
     private static String evaluate(String call) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import muster.client.discovery.run.HttpCall;
 import muster.client.discovery.run.HttpSyntax;
+import muster.client.network.Subnets;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the proxy for a download by {@code http_proxy}, {@code https_proxy} and {@code no_proxy}, in either case. */
@@ -22,12 +23,15 @@ record Proxies(Map<String, String> environment) implements HttpCall.Route {
                         .anyMatch(entry -> entry.equals("*")
                                 || entry.equals(host)
                                 || host.endsWith("." + entry)
-                                || entry.equals(host + ":" + url.getPort()));
+                                || entry.equals(host + ":" + (url.getPort() < 0 ? url.getDefaultPort() : url.getPort()))
+                                || Subnets.literal(host)
+                                        .filter(address -> Subnets.contains(entry, address))
+                                        .isPresent());
         return proxy.isEmpty() || exempt ? null : HttpSyntax.url(proxy.contains("://") ? proxy : "http://" + proxy);
     }
 
     private String variable(String name) {
-        return environment.getOrDefault(
-                name.toUpperCase(Locale.ROOT), environment.getOrDefault(name.toLowerCase(Locale.ROOT), ""));
+        String upper = environment.getOrDefault(name.toUpperCase(Locale.ROOT), "");
+        return upper.isEmpty() ? environment.getOrDefault(name, "") : upper;
     }
 }

@@ -27,11 +27,22 @@ class ProxiesTest {
         "https://files.test/a, http://secure.test:2",
         "http://a.inside.test/a, null",
         "http://notinside.test/a, http://plain.test:1",
+        "http://10.1.2.3/a, null",
+        "http://11.1.2.3/a, http://plain.test:1",
+        "https://port.test/a, null",
+        "http://port.test/a, http://plain.test:1",
         "http://127.0.0.1:8/a, null"
     })
     void theVariablesChooseAProxy(String url, String proxy) throws IOException {
         Proxies proxies = new Proxies(Map.of(
-                "http_proxy", "plain.test:1", "HTTPS_PROXY", "http://secure.test:2", "no_proxy", "a, .inside.test"));
+                "http_proxy",
+                "plain.test:1",
+                "HTTPS_PROXY",
+                "http://secure.test:2",
+                "no_proxy",
+                "a, .inside.test, 10.0.0.0/8, port.test:443",
+                "HTTP_PROXY",
+                ""));
 
         assertThat(String.valueOf(proxies.proxyFor(URI.create(url).toURL()))).isEqualTo(proxy);
     }

@@ -108,8 +108,8 @@ public final class CheckDecoder {
                 yield new Probe.Tcp(address.host(), address.port(), fields.flag("tcp_use_tls") ? tls : null);
             }
             case "udp" -> {
-                ServerAddress address = address(
-                        fields, "udp"); // The wait for an answer must end before the check as a whole times out.
+                ServerAddress address = address(fields, "udp");
+                // The wait for an answer must end before the check as a whole times out.
                 Duration patience = Collections.min(List.of(
                         UDP_PATIENCE,
                         fields.duration("timeout", NETWORK_TIMEOUT).dividedBy(2)));

@@ -1,17 +1,16 @@
 package muster.client.template.function;
 
-import java.math.BigInteger;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import muster.client.network.Subnets;
 import muster.client.template.language.Budget;
 import muster.client.template.language.Delimiters;
 import muster.client.template.language.GoTemplate;
@@ -105,16 +104,13 @@ final class Interfaces {
     }
 
     private static String flags(NetworkInterface device, InetAddress address) throws SocketException {
-        boolean isPrivate = address.isSiteLocalAddress()
-                || inNetwork(address.getAddress(), "100.64.0.0/10")
-                || inNetwork(address.getAddress(), "fc00::/7");
         return (device.isUp() ? "up" : "down")
                 + (address.isLoopbackAddress()
                         ? "|loopback"
                         : address.isLinkLocalAddress() ? "|link-local unicast" : "|forwardable")
                 + (device.supportsMulticast() ? "|multicast" : "")
                 + (device.isPointToPoint() ? "|point-to-point" : "")
-                + (isPrivate ? "|private" : "");
+                + (Subnets.isPrivate(address) ? "|private" : "");
     }
 
     private static List<Object> where(List<Object> addresses, String selector, String wanted, boolean matching) {
@@ -135,7 +131,7 @@ final class Interfaces {
                 List.of(attribute(address, "flags").split("\\|", -1)).containsAll(several);
             case "size" -> several.contains(attribute(address, "mask_bits"));
             case "network" ->
-                several.stream().anyMatch(network -> inNetwork(literal(attribute(address, "address")), network));
+                several.stream().anyMatch(network -> inNetwork(network, literal(attribute(address, "address"))));
             default ->
                 throw new ValueException(
                         "addresses can be selected by name, address, type, flags, size or network, not by "
@@ -143,28 +139,14 @@ final class Interfaces {
         };
     }
 
-    private static boolean inNetwork(byte[] address, String network) {
-        String[] parts = network.split("/", 2);
-        byte[] base = literal(parts[0]);
-        int hostBits =
-                parts.length == 2 && parts[1].matches("\\d{1,3}") ? base.length * 8 - Integer.parseInt(parts[1]) : 0;
-        return base.length == address.length
-                && new BigInteger(1, base).xor(new BigInteger(1, address)).bitLength() <= hostBits;
+    private static boolean inNetwork(String network, InetAddress address) {
+        literal(network.split("/", 2)[0]);
+        return Subnets.contains(network, address);
     }
 
-    /** Never looks a name up. */
-    private static byte[] literal(String address) {
-        try {
-            if (address.contains(":")) {
-                return InetAddress.getByName("[" + address + "]").getAddress();
-            }
-            if (address.matches("((25[0-5]|2[0-4]\\d|1?\\d?\\d)(\\.(?!$)|$)){4}")) {
-                return InetAddress.getByName(address).getAddress();
-            }
-            throw new UnknownHostException(address);
-        } catch (UnknownHostException e) {
-            throw new ValueException(Quoting.quote(address) + " is no IP address");
-        }
+    private static InetAddress literal(String address) {
+        return Subnets.literal(address)
+                .orElseThrow(() -> new ValueException(Quoting.quote(address) + " is no IP address"));
     }
 
     private static String attribute(Object address, String name) {
