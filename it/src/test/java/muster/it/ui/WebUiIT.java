@@ -11,6 +11,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.BoundingBox;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import muster.it.support.Cable;
 import muster.it.support.Jobs;
@@ -140,6 +141,17 @@ class WebUiIT extends InBrowser {
         tab.page.getByLabel("Count").fill("2");
         tab.confirm();
         tab.shows("2/2 up");
+
+        tab.act("Stop");
+        shop.put(
+                "/v1/job/blog/scale",
+                "{\"Target\": {\"Group\": \"%s\"}, \"Count\": 1}"
+                        .formatted(shop.api()
+                                .get("/v1/job/blog")
+                                .at("/TaskGroups/0/Name")
+                                .asText()));
+        tab.open("/ui/jobs/blog").act("Start");
+        tab.shows("1/1 up");
     }
 
     @Test
@@ -164,6 +176,23 @@ class WebUiIT extends InBrowser {
                         .get("Priority")
                         .asInt())
                 .isEqualTo(70);
+    }
+
+    @Test
+    void theEditorKeepsADraftAndTheFlagsThatOverrideAVariableFile() {
+        shop.put("/v1/jobs", Jobs.errand("audit").replaceFirst("\\{", Matcher.quoteReplacement("""
+                {"Submission": {"Format": "hcl2", "Variables": "name = \\"file\\"", "VariableFlags": {"name": "flag"},
+                 "Source": "variable \\"name\\" {}\\njob \\"audit\\" {\\n id = var.name\\n task \\"t\\" {\\n driver = \\"raw_exec\\"\\n config { command = \\"true\\" }\\n}\\n}"},""")));
+        tab.open("/ui/jobs/audit").follow("Edit");
+
+        tab.page.getByLabel("-var name").fill("edited");
+        tab.follow("audit");
+        tab.follow("Edit");
+        tab.click("Plan");
+
+        tab.shows("This would run edited in namespace default, which is not the job that you opened.");
+        picture("editor-variables");
+        tab.click("Discard changes");
     }
 
     @Test
@@ -272,7 +301,7 @@ class WebUiIT extends InBrowser {
     @Test
     void aKeyIsCreatedEditedAndDeletedButNeverOverwrittenUnseen() {
         tab.open("/ui/kv").click("New key");
-        tab.dialog().getByLabel("Key").fill("menu/soup du jour");
+        tab.dialog().getByLabel("Key").fill("/menu/soup du jour");
         tab.dialog().getByLabel("Value").fill("crème");
         tab.confirm();
         assertThat(tab.card("menu/soup du jour")).containsText("crème");
@@ -287,6 +316,11 @@ class WebUiIT extends InBrowser {
         tab.act("Delete");
         tab.shows("There is no sign of this key");
         assertThat(tab.card("History").locator("li")).containsText(new String[] {"deleted", "leek", "crème"});
+
+        shop.put("/v1/ui/consul/v1/kv/menu/", "of the week");
+        tab.open("/ui/kv?key=menu/");
+        assertThat(tab.card("menu/")).containsText("of the week");
+        tab.act("Delete");
     }
 
     @Test

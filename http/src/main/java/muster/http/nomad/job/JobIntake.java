@@ -75,8 +75,10 @@ final class JobIntake {
         Fields body = request.json();
         try {
             Source file = Source.of("input.hcl", body.requiredText("JobHCL"));
-            Inputs inputs =
-                    Inputs.none().lenient().withVariableFile(Source.of("variables.hcl", body.text("Variables")));
+            Inputs inputs = Inputs.none()
+                    .lenient()
+                    .withVariableFile(Source.of("variables.hcl", body.text("Variables")))
+                    .withVariables(body.textMap("VariableFlags"));
             return Reply.json(JobJson.parsed(JobFile.read(file, inputs).draft(), body.flag("Canonicalize")));
         } catch (HclException | InvalidJobException e) {
             throw ApiException.badRequest(String.valueOf(e.getMessage()));

@@ -33,13 +33,14 @@ declare namespace Api {
   interface JobRow extends JobCommon { Periodic: boolean; ParameterizedJob: boolean; JobSummary: JobSummary; CreateIndex: number }
   interface Job extends JobCommon {
     Version: number;
+    JobModifyIndex: number;
     Stable: boolean;
     Dispatched: boolean;
     Periodic: object | null;
     ParameterizedJob: object | null;
     TaskGroups: Group[];
   }
-  interface Group { Name: string; Count: number; Tasks: { Name: string; Driver: string }[] }
+  interface Group { Name: string; Count: number; Scaling: { Enabled: boolean } | null; Tasks: { Name: string; Driver: string }[] }
   interface Versions { Versions: Job[]; Diffs: Diff[] | null }
   interface Submission { Source: string; Variables: string; VariableFlags: Texts | null }
   interface Diff {

@@ -166,14 +166,20 @@ function actions(job, past) {
 }
 
 /**
- * By reverting to the version that last ran, if it is still kept, so that its file stays with it.
+ * By reverting, so that its file stays with it, unless it was changed while it was stopped.
  * @param {Api.Job} job
  */
 async function startAgain(job) {
   /** @type {Api.Versions} */
   const { Versions: all } = await send('GET', paths.job(job.Namespace, job.ID, '/versions'));
   const ran = all.find((version) => !version.Stop);
-  return ran
-    ? send('POST', paths.job(job.Namespace, job.ID, '/revert'), { JobVersion: ran.Version, EnforcePriorVersion: job.Version })
-    : send('POST', paths.job(job.Namespace, job.ID), { Job: { ...job, Stop: false } });
+  if (ran?.Version === job.Version - 1) {
+    return send('POST', paths.job(job.Namespace, job.ID, '/revert'), { JobVersion: ran.Version, EnforcePriorVersion: job.Version });
+  }
+  // A stopped job shows its scaling policies as off.
+  const TaskGroups = job.TaskGroups.map((group) => {
+    const Enabled = ran?.TaskGroups.find(({ Name }) => Name === group.Name)?.Scaling?.Enabled ?? true;
+    return { ...group, Scaling: group.Scaling && { ...group.Scaling, Enabled } };
+  });
+  return send('POST', paths.job(job.Namespace, job.ID), { Job: { ...job, TaskGroups, Stop: false }, EnforceIndex: true, JobModifyIndex: job.JobModifyIndex });
 }

@@ -49,6 +49,7 @@ export function KvPage() {
   /** @type {Reading<string[]>} */
   const listed = useRead(`${paths.key(folder)}?keys&separator=/`);
   // Consul's answer for a folder with nothing in it is a 404.
+  /** @type {Reading<string[]>} */
   const names = listed.error?.status === 404 ? { value: [] } : listed;
   const filter = useParameter('q');
 
@@ -58,7 +59,7 @@ export function KvPage() {
     question: 'Create a key',
     detail: html`<label>Key<input name="key" required autofocus defaultValue=${folder} /></label>${valueField('')}`,
     run: async (fields) => {
-      const name = String(fields.get('key'));
+      const name = String(fields.get('key')).replace(/^\/+/, '');
       await change('PUT', name, { cas: '0' }, String(fields.get('value')));
       go(linkTo(name));
     },
@@ -86,7 +87,7 @@ export function KvPage() {
             }],
           }))}
         </section>
-        ${key === folder ? html`<div class="card">${notice('Choose a key', 'Its value and its earlier values show here.', 'key')}</div>` : html`<${KeyView} key=${key} name=${key} />`}
+        ${key === folder && !names.value?.includes(folder) ? html`<div class="card">${notice('Choose a key', 'Its value and its earlier values show here.', 'key')}</div>` : html`<${KeyView} key=${key} name=${key} />`}
       </div>
     <//>`;
 }

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { html } from '../core/html.js';
 import { Store, useStore } from '../core/store.js';
 import { useMoment } from '../data/reads.js';
-import { closeDialog, openDialog } from './dialog.js';
+import { closeDialog, openDialog, watchDialog } from './dialog.js';
 
 /** @import { Children } from '../core/html.js' */
 
@@ -74,9 +74,13 @@ function Confirmation({ label, question, detail, run, done, look }) {
   function submit(event) {
     event.preventDefault();
     const fields = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
+    const stillOpen = watchDialog();
     attempt(async () => {
-      await run(fields);
-      closeDialog();
+      await run(fields).catch((failure) => {
+        if (!stillOpen()) announce(failure instanceof Error ? failure.message : String(failure), true);
+        throw failure;
+      });
+      if (stillOpen()) closeDialog();
       announce(done);
     });
   }

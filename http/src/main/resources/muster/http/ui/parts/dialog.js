@@ -11,14 +11,20 @@ const open = new Store(/** @type {{ label: string, content: Children } | null} *
 export const openDialog = (label, content) => open.set({ label, content });
 export const closeDialog = () => open.set(null);
 
-/** The browser's own dialog holds the focus, closes on Escape, and gives the focus back. */
+/** Gives a way to ask later whether the dialog that is open now still is. */
+export function watchDialog() {
+  const now = open.value;
+  return () => open.value === now;
+}
+
+/** The browser's own dialog holds the focus, closes on Escape, and gives the focus back. A stray click loses no written text. */
 export function DialogHost() {
   const dialog = useStore(open);
   const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
   useLayoutEffect(() => (dialog ? element.current?.showModal() : element.current?.close()), [dialog]);
   return html`
     <dialog ref=${element} aria-label=${dialog?.label} onClose=${() => element.current?.open || closeDialog()}
-      onMouseDown=${(/** @type {Event} */ event) => event.target === element.current && closeDialog()}>
+      onMouseDown=${(/** @type {Event} */ event) => event.target === element.current && !element.current?.querySelector('textarea') && closeDialog()}>
       ${dialog?.content}
     </dialog>`;
 }
