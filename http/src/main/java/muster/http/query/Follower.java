@@ -87,7 +87,10 @@ public final class Follower implements AutoCloseable {
             waiting = null;
             untaken = null;
             failure = null;
-            if (result != null && problem == null) {
+            if (problem != null) {
+                // The same answer as before is news now: it tells the reader that the trouble is over.
+                takenFingerprint = null;
+            } else if (result != null) {
                 takenIndex = result.index();
                 takenFingerprint = result.fingerprint();
             }

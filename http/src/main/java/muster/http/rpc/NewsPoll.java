@@ -58,13 +58,19 @@ record NewsPoll(Queries queries, Timers timers) {
         for (Asked<T> one : asked) {
             Follower follower = queries.subscriptions().follow(one.query(), one.after());
             request.onEnd(follower::close);
-            var unused = follower.next().whenComplete((news, failure) -> {
-                if (!isOwnFault(failure)) {
-                    woken.complete(true);
-                }
-            });
+            wakeOnNews(follower, woken);
         }
         return woken;
+    }
+
+    private static void wakeOnNews(Follower follower, CompletableFuture<Boolean> woken) {
+        var unused = follower.next().whenComplete((news, failure) -> {
+            if (isOwnFault(failure)) {
+                wakeOnNews(follower, woken);
+            } else {
+                woken.complete(true);
+            }
+        });
     }
 
     /** A query whose filter does not fit the data has no result, and must not keep the agent's others from theirs. */
@@ -74,13 +80,14 @@ record NewsPoll(Queries queries, Timers timers) {
                 && refusal.status() == 400;
     }
 
-    private CompletableFuture<Optional<Result>> read(Query query) {
-        return queries.results().read(query).thenApply(Optional::of).exceptionallyCompose(failure -> {
+    private CompletableFuture<Optional<Result>> read(Asked<?> asked) {
+        return queries.results().read(asked.query()).thenApply(Optional::of).exceptionallyCompose(failure -> {
             if (!isOwnFault(failure)) {
                 return CompletableFuture.failedFuture(failure);
             }
             LOG.warn(
-                    "An agent's watch has no result: {}",
+                    "Watch {} of an agent has no result: {}",
+                    asked.subject(),
                     ApiException.causeOf(failure).getMessage());
             return CompletableFuture.completedFuture(Optional.empty());
         });
@@ -92,7 +99,7 @@ record NewsPoll(Queries queries, Timers timers) {
                 .sorted(Comparator.comparingLong(Asked::after))
                 .toList();
         List<CompletableFuture<Optional<Result>>> reads =
-                asked.stream().map(one -> read(one.query())).toList();
+                asked.stream().map(this::read).toList();
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
                 .thenApply(all -> {
                     List<News<T>> results = new ArrayList<>();

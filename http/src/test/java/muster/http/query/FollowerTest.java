@@ -78,6 +78,8 @@ class FollowerTest {
     @Test
     void aFailureIsToldOnceAndLaterResultsStillCome() {
         Follower follower = after(Follower.FROM_CURRENT);
+        follower.offer(result("a", 1, 1), null);
+        follower.next().join();
         follower.offer(null, new IllegalStateException("this data does not fit"));
         assertThat(follower.next()).isCompletedExceptionally();
 

@@ -1,6 +1,7 @@
 package muster.protocol.catalog;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import muster.protocol.agent.AgentNode;
@@ -61,11 +62,15 @@ public sealed interface CatalogCommand extends Command<CatalogNode> {
                             new Membership(true, agent.clientId(), server))
                     .removeServices(service -> !services.contains(service.id()))
                     .removeChecks(check -> !checks.contains(check.id()));
+            Map<String, List<LocalCheck>> ofService = inventory.checks().stream()
+                    .collect(Collectors.groupingBy(
+                            check -> services.contains(check.serviceId()) ? check.serviceId() : ""));
+            ofService.getOrDefault("", List.of()).forEach(revision::put);
             for (LocalService service : inventory.services()) {
                 revision.put(keepingOverriddenTags(
                         service, revision.node().services().get(service.id())));
+                ofService.getOrDefault(service.id(), List.of()).forEach(revision::put);
             }
-            inventory.checks().forEach(revision::put);
             return revision;
         }
 

@@ -105,14 +105,19 @@ final class Revision {
                 : Decision.emit(events);
     }
 
-    /** As many of the events as surely fit one write. Any start of them leaves the node in order. */
+    /** As many of the events as surely fit one write. A service stays with the checks that follow it, or it would pass for healthy. */
     Decision<CatalogNode> firstWrite() {
         Decision<CatalogNode> whole = decision();
         long bytes = 0;
+        int together = 0;
         for (int count = 0; count < whole.events().size(); count++) {
+            boolean belongs = events.get(count) instanceof CatalogEvent.CheckChanged changed
+                    && events.get(together) instanceof CatalogEvent.ServiceRegistered registered
+                    && changed.check().serviceId().equals(registered.service().id());
+            together = belongs ? together : count;
             bytes += WireJson.PLAIN.write((Record) events.get(count)).length;
             if (bytes > MOST_BYTES_A_WRITE && count > 0) {
-                return Decision.emit(events.subList(0, count));
+                return Decision.emit(events.subList(0, together > 0 ? together : count));
             }
         }
         return whole;

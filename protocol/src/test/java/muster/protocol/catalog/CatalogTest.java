@@ -238,17 +238,22 @@ class CatalogTest {
     }
 
     @Test
-    void aSyncTooLargeForOneWriteIsStoredInSeveral() {
+    void aSyncTooLargeForOneWriteIsStoredInSeveralAndNoServiceAheadOfItsChecks() {
         CatalogCommand.Sync sync = (CatalogCommand.Sync) sync(
                 "Worker",
-                WEB,
+                IntStream.range(0, 100)
+                        .mapToObj(n -> service("web-" + n, "web"))
+                        .toList(),
                 IntStream.range(0, 300)
-                        .mapToObj(n -> check("page-" + n, "web-1", PASSING).with(PASSING, "x".repeat(4096)))
+                        .mapToObj(n ->
+                                check("page-" + n, "web-" + n % 100, CRITICAL).with(CRITICAL, "x".repeat(4096)))
                         .toArray(LocalCheck[]::new));
 
         for (int round = 0; round < 3; round++) {
             assertThat(sync.isCompleteIn(catalog().entities().get("worker"))).isFalse();
             cluster.must(sync);
+            CatalogNode stored = catalog().entities().get("worker");
+            assertThat(stored.checks()).hasSize(3 * stored.services().size());
         }
 
         assertThat(sync.isCompleteIn(catalog().entities().get("worker"))).isTrue();
