@@ -13,8 +13,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -175,6 +177,30 @@ class RecoveryTest extends NodeFixture {
         assertThat(pids(sound)).allMatch(NodeFixture::alive);
         stop(damaged);
         reaches(damaged, COMPLETE);
+    }
+
+    @Test
+    void aSignalThatComesWhileItsTaskIsBeingFoundIsDelivered() throws IOException, InterruptedException {
+        String id = run(service(task("trap 'echo hup' HUP; " + UP + IDLE)), RUNNING);
+        pids(id);
+        agent.close();
+        // A pipe in place of the record holds the search until the test writes to it.
+        Path record = stateOf(id, "runs/main.1/supervisor");
+        Path kept = Files.move(record, home.resolve("record"));
+        assertThat(new ProcessBuilder("mkfifo", record.toString()).start().waitFor())
+                .isZero();
+        startAgent();
+
+        try (OutputStream search = Files.newOutputStream(record)) {
+            Files.move(kept, record, StandardCopyOption.REPLACE_EXISTING);
+            assertThat(ask("PUT", "/v1/client/allocation/" + id + "/signal", "{\"Signal\": \"SIGHUP\"}")
+                            .status())
+                    .isEqualTo(200);
+            assertThat(story(id, "main")).doesNotContain("Signaling");
+            Files.copy(record, search);
+        }
+
+        prints(id, "hup\n");
     }
 
     @Test

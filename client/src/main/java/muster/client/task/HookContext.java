@@ -85,8 +85,9 @@ record HookContext(Loop loop, TaskRunner runner, TaskSite site) implements TaskC
 
     @Override
     public CompletableFuture<ScriptResult> runScript(List<String> command, Duration timeout) {
-        return runner.running()
-                .map(running -> Scripts.start(loop, running, command, timeout, SCRIPT_OUTPUT_BYTES))
-                .orElseGet(() -> CompletableFuture.failedFuture(new NotRunning()));
+        return runner.runningOnceFound()
+                .thenCompose(found -> found.map(
+                                running -> Scripts.start(loop, running, command, timeout, SCRIPT_OUTPUT_BYTES))
+                        .orElseGet(() -> CompletableFuture.failedFuture(new NotRunning())));
     }
 }

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -56,7 +58,11 @@ public final class TaskRunner {
     /** Whether a worker is launching or finding the task. What is asked meanwhile waits in {@link #intent}. */
     private boolean busy;
 
-    private boolean recovering;
+    /** Incomplete while an earlier agent's run is being looked for. */
+    private volatile CompletableFuture<Boolean> recovery = CompletableFuture.completedFuture(true);
+    /** Asked for during the recovery, each with its reason. */
+    private final Map<Signal, String> heldSignals = new EnumMap<>(Signal.class);
+
     private boolean left;
 
     /** Set while its hooks are preparing the task, which a stop cancels. */
@@ -104,7 +110,12 @@ public final class TaskRunner {
 
     /** Whether an earlier agent's run of it has yet to be found. */
     public boolean isRecovering() {
-        return recovering;
+        return !recovery.isDone();
+    }
+
+    /** As {@link #running}, once any recovery is over. */
+    CompletableFuture<Optional<TaskHandle>> runningOnceFound() {
+        return recovery.thenApply(over -> running());
     }
 
     /** As the task would see it in the allocation's present job version. */
@@ -138,11 +149,10 @@ public final class TaskRunner {
             return;
         }
         busy = true;
-        recovering = true;
+        recovery = new CompletableFuture<>();
         loop.when(site.recover(run), this::recovered, failure -> {
-            recovering = false;
             setupFailed(failure);
-            owner.taskChanged();
+            endRecovery();
         });
     }
 
@@ -154,8 +164,6 @@ public final class TaskRunner {
 
     private void recovered(Optional<TaskHandle> found) {
         busy = false;
-        recovering = false;
-        owner.taskChanged();
         if (stage == Stage.DRAINING || (stage == Stage.BACKING_OFF && intent == Intent.STOP)) {
             finish();
         } else if (stage == Stage.BACKING_OFF) {
@@ -167,6 +175,14 @@ public final class TaskRunner {
         } else {
             attach(found.get());
         }
+        endRecovery();
+    }
+
+    private void endRecovery() {
+        recovery.complete(true);
+        heldSignals.forEach(this::signal);
+        heldSignals.clear();
+        owner.taskChanged();
     }
 
     private void launch() {
@@ -381,6 +397,9 @@ public final class TaskRunner {
     }
 
     public void signal(Signal signal, String reason) {
+        if (isRecovering()) {
+            heldSignals.put(signal, reason);
+        }
         running().ifPresent(task -> {
             note(TaskEvents.signaling(signal, reason));
             loop.offload(() -> task.signal(signal));
