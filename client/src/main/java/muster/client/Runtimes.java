@@ -1,9 +1,12 @@
 package muster.client;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import muster.client.allocation.AllocationFolder;
 import muster.client.driver.Drivers;
 import muster.client.driver.docker.DockerDriver;
 import muster.client.driver.exec.Chroots;
@@ -17,6 +20,7 @@ import muster.client.node.NodeDescription;
 import muster.client.os.ExitWatcher;
 import muster.client.os.Parts;
 import muster.client.task.TaskEnvironment;
+import muster.client.task.Work;
 import muster.client.task.hook.AllocationHook;
 import muster.client.task.hook.Hooks;
 import muster.client.task.hook.TaskHook;
@@ -65,14 +69,24 @@ final class Runtimes {
     /** Puts its own hooks around the others: a task's config may depend on what they render. */
     Hooks around(Supplier<NodeInfo> node, List<TaskHook.Factory> taskHooks) {
         boolean containers = client.allowsDriver(DockerDriver.NAME);
-        AllocationHook.Factory network = (work, folder, state) -> networks.forAllocation(
-                work,
-                state,
-                containers
-                        && work.group().tasks().stream()
-                                .anyMatch(task -> task.driver().equals(DockerDriver.NAME)),
-                text -> TaskEnvironment.ofGroup(work, folder, node.get(), client.region())
-                        .interpolate(text));
+        AllocationHook.Factory network = new AllocationHook.Factory() {
+            @Override
+            public Optional<AllocationHook> forAllocation(Work work, AllocationFolder folder, Path state) {
+                return networks.forAllocation(
+                        work,
+                        state,
+                        containers
+                                && work.group().tasks().stream()
+                                        .anyMatch(task -> task.driver().equals(DockerDriver.NAME)),
+                        text -> TaskEnvironment.ofGroup(work, folder, node.get(), client.region())
+                                .interpolate(text));
+            }
+
+            @Override
+            public void abandon(String allocationId, Path state) throws IOException {
+                networks.abandon(allocationId, state);
+            }
+        };
         List<AllocationHook.Factory> forAllocations = new ArrayList<>(List.of(StickyDisk::forAllocation, network));
         List<TaskHook.Factory> forTasks = new ArrayList<>(List.of(volumes));
         forTasks.addAll(taskHooks);

@@ -71,6 +71,21 @@ class BridgeTest extends EngineFixture {
     }
 
     @Test
+    void theNetworkOfAnAllocationWhoseRecordIsDamagedIsRemoved() throws IOException {
+        String id = placeWithPort(networked("bridge", server(), Jobs.task(FETCHES + "echo up; " + Jobs.IDLE)), 20_600);
+        prints(id, "up\n");
+        String address = output(id).split(":", 2)[0];
+        agent.close();
+        Files.writeString(home.resolve("client/allocations/" + id + "/work"), "muster-client-state 1\n{");
+        stop(id);
+
+        startAgent();
+
+        assertThat(firewall()).doesNotContain("20600", address + "/");
+        assertThat(Files.readString(Path.of("/proc/self/mounts"))).doesNotContain(id + "/hooks");
+    }
+
+    @Test
     void aNetworkWhoseHolderHasEndedIsMadeAgainForTheNextRun() throws IOException {
         TaskSpec task = container(
                 "echo $NOMAD_ALLOC_ADDR_web >/local/index.html; httpd -p 8080 -h /local; echo up; " + UNTIL_STOPPED,

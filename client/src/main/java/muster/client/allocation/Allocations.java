@@ -88,7 +88,7 @@ public final class Allocations implements AutoCloseable {
 
     /** Takes up what an earlier agent left. It needs no server. */
     public void restore() throws IOException {
-        List<Restoration.Stored> stored = Restoration.read(stateRoot, host.drivers());
+        List<Restoration.Stored> stored = Restoration.read(stateRoot, host);
         loop.run(() -> {
             stored.forEach(each -> add(each.work(), each.progress()));
             loop.after(gc.interval(), this::collectOnSchedule);

@@ -22,13 +22,9 @@ import muster.client.task.hook.RecoverableFailure;
 import muster.protocol.allocation.PortClaim;
 import muster.protocol.spec.TaskSpec;
 import muster.protocol.spec.network.Network;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The network that an allocation's tasks share. A mount holds its namespace, so it outlives both tasks and agent. */
 final class AllocationNetwork implements AllocationHook {
-    private static final Logger LOG = LoggerFactory.getLogger(AllocationNetwork.class);
-
     /** Written before the plugins run, so that the next agent can undo whatever they did, and again when they are done. */
     record Progress(Cni.Attachment attachment, boolean complete, String address) {}
 
@@ -37,6 +33,7 @@ final class AllocationNetwork implements AllocationHook {
     private final Network wanted;
     private final String container;
     private final Path state;
+    private final NetworkRemains remains;
     private final Path namespace;
     private final StateFile<Progress> progress;
     private final UnaryOperator<String> interpolation;
@@ -57,19 +54,11 @@ final class AllocationNetwork implements AllocationHook {
         this.container = container;
         this.state = state;
         this.interpolation = interpolation;
-        namespace = state.resolve("netns");
-        progress = new StateFile<>(state.resolve("network"), Progress.class);
+        remains = new NetworkRemains(work.allocation().id(), state);
+        namespace = remains.namespace();
+        progress = remains.progress();
         // Now, or the services of a restored allocation would lose their address for a moment.
-        stored().ifPresent(earlier -> address = earlier.address());
-    }
-
-    private Optional<Progress> stored() {
-        try {
-            return progress.read();
-        } catch (IOException e) {
-            LOG.warn("{}. The allocation's network is set up again", e.getMessage());
-            return Optional.empty();
-        }
+        remains.stored().ifPresent(earlier -> address = earlier.address());
     }
 
     @Override
@@ -117,7 +106,7 @@ final class AllocationNetwork implements AllocationHook {
     }
 
     private boolean isIntact() throws IOException {
-        return stored().filter(Progress::complete).isPresent()
+        return remains.stored().filter(Progress::complete).isPresent()
                 && Namespaces.isHeldBy(namespace)
                 && (container.isEmpty() || networks.holder().isRunning(container));
     }
@@ -177,24 +166,6 @@ final class AllocationNetwork implements AllocationHook {
     }
 
     private void tearDown() throws IOException {
-        Optional<Progress> earlier = stored();
-        try {
-            if (earlier.isPresent()) {
-                networks.detach(earlier.get().attachment(), Namespaces.isHeldBy(namespace) ? namespace.toString() : "");
-            }
-        } catch (IOException e) {
-            LOG.warn(
-                    "Part of the network of allocation {} may remain: {}",
-                    work.allocation().id(),
-                    e.getMessage());
-        }
-        if (Files.exists(namespace)) {
-            Mounts.detach(namespace);
-            Files.delete(namespace);
-        }
-        if (earlier.isPresent() && !container.isEmpty()) {
-            networks.holder().remove(container);
-        }
-        Files.deleteIfExists(progress.path());
+        remains.remove(networks, container);
     }
 }

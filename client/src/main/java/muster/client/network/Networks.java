@@ -122,6 +122,11 @@ public final class Networks implements AutoCloseable {
                 });
     }
 
+    /** A container that held the network goes by itself, once the state folder has gone. */
+    public void abandon(String allocationId, Path state) throws IOException {
+        new NetworkRemains(allocationId, state).remove(this, "");
+    }
+
     Executor workers() {
         return workers;
     }

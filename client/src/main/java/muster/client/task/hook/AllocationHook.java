@@ -23,6 +23,9 @@ public interface AllocationHook {
          * @param state a folder for what the next agent must know, which lasts as long as the allocation's files
          */
         Optional<AllocationHook> forAllocation(Work work, AllocationFolder folder, Path state);
+
+        /** Undoes what was set up for an allocation whose own record is lost. Its tasks are dead. May block. */
+        default void abandon(String allocationId, Path state) throws IOException {}
     }
 
     /**
