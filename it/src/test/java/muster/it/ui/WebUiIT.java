@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -193,6 +194,18 @@ class WebUiIT extends InBrowser {
         tab.shows("This would run edited in namespace default, which is not the job that you opened.");
         picture("editor-variables");
         tab.click("Discard changes");
+    }
+
+    @Test
+    void aPageThatBreaksSaysSoAndIsTriedAgainAtAnotherAddress() {
+        tab.page.route("**/submission?*", route -> route.fulfill(new Route.FulfillOptions().setBody("{}")));
+        tab.open("/ui/editor?job=storefront").shows("This page cannot be shown");
+        tab.page.waitForCondition(() -> !tab.faults.isEmpty());
+
+        tab.page.evaluate("history.pushState(null, '', '/ui/editor'); dispatchEvent(new Event('popstate'))");
+
+        tab.shows("Nothing is planned yet");
+        tab.faults.clear();
     }
 
     @Test

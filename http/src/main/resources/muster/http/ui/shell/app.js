@@ -50,7 +50,9 @@ const DETAILS = new Map(Object.entries({ jobs: JobPage, allocations: AllocationP
  * @param {{ section: string, id: string }} props
  */
 function Content({ section, id }) {
-  const [failure] = useErrorBoundary(reportError);
+  const [failure, retry] = useErrorBoundary(reportError);
+  const { search } = useStore(place);
+  useLayoutEffect(() => void (failure && retry()), [search]);
   const Page = (id ? DETAILS : LISTS).get(section);
   if (failure) return notice('This page cannot be shown', String(failure), 'warning');
   if (!Page) return notice('There is no such page', html`<a href=${page('')}>Go to the overview</a>`);
