@@ -50,7 +50,7 @@ const DETAILS = new Map(Object.entries({ jobs: JobPage, allocations: AllocationP
  * @param {{ section: string, id: string }} props
  */
 function Content({ section, id }) {
-  const [failure, retry] = useErrorBoundary(reportError);
+  const [failure, retry] = useErrorBoundary((error) => reportError(error));
   const { search } = useStore(place);
   useLayoutEffect(() => void (failure && retry()), [search]);
   const Page = (id ? DETAILS : LISTS).get(section);
