@@ -235,6 +235,18 @@ class TemplatesTest extends NodeFixture {
     }
 
     @Test
+    void aTaskThatWaitsForAKeyOutlastsARestartOfTheAgent() throws IOException {
+        String id = place(batch(with("cat local/out", template("{{ key `late` }}", "noop"))));
+        eventually(() -> assertThat(server.templateData.asked()).contains("late"));
+
+        restartAgent();
+        put("late", "here");
+
+        assertThat(output(reaches(id, COMPLETE))).isEqualTo("here");
+        assertThat(story(id, "main")).containsOnlyOnce("Started").doesNotContain("Restarting");
+    }
+
+    @Test
     void aServiceKeepsTheVariablesOfItsTasksTemplatesWhenTheAgentRestarts() throws IOException {
         put("a", "1");
         Service web =

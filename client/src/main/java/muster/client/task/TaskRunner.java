@@ -206,8 +206,7 @@ public final class TaskRunner {
     private void prepared(@Nullable Throwable failure) {
         preparation = null;
         if (left) {
-            // Its hooks are closed, so neither their failure nor a start would be true to them. The next agent launches
-            // it.
+            // Its hooks are closed, so the next agent must launch it.
             return;
         }
         if (intent == Intent.STOP) {
