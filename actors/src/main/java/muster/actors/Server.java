@@ -33,8 +33,8 @@ import muster.actors.time.Ticker;
 import muster.actors.view.JournalHistory;
 import muster.actors.view.View;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
+import muster.persistence.Stages;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.persistence.keys.Keystore;
@@ -151,7 +151,7 @@ public final class Server implements AutoCloseable {
         try {
             return new Keystore(folder);
         } catch (IOException e) {
-            throw new ServerStartException("cannot use the keystore %s: %s".formatted(folder, Preflight.reason(e)), e);
+            throw new ServerStartException("cannot use the keystore %s: %s".formatted(folder, IoFailures.reason(e)), e);
         } catch (NewerFormatException e) {
             throw new ServerStartException(Stages.messageOf(e), e);
         }

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.Archivist;
 import muster.persistence.history.Storage;
 import muster.persistence.index.Indexer;

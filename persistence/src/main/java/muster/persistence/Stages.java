@@ -1,4 +1,4 @@
-package muster.persistence.cassandra;
+package muster.persistence;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -16,7 +16,7 @@ import muster.actors.time.Ticker;
 import muster.actors.view.View;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.protocol.entity.Refusal;
 import muster.protocol.evaluation.Evaluation;
 import muster.protocol.evaluation.EvaluationStatus;

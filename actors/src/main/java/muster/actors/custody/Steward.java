@@ -17,7 +17,7 @@ import muster.actors.leader.Custody;
 import muster.actors.time.Threads;
 import muster.actors.view.View;
 import muster.actors.wire.ToLeader;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.checkpoint.SnapshotFile;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;

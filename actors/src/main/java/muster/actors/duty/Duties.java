@@ -16,7 +16,7 @@ import muster.actors.gateway.Submitter;
 import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
 import muster.actors.view.View;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.protocol.control.ClusterStatus;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Ids;

@@ -18,7 +18,7 @@ import muster.actors.wire.RejectedWriteException;
 import muster.actors.wire.Rejection;
 import muster.actors.wire.Submit;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.codec.Codec;
 import muster.persistence.plugin.EntityState;
 import muster.persistence.plugin.SizedWrite;

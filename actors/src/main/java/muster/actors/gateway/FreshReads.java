@@ -8,7 +8,7 @@ import muster.actors.time.Ticker;
 import muster.actors.view.View;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.view.ClusterState;
 import org.jspecify.annotations.Nullable;

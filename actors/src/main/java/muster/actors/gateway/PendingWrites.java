@@ -10,7 +10,7 @@ import muster.actors.wire.RejectedWriteException;
 import muster.actors.wire.Rejection;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.plugin.JournalBackend;
 import muster.persistence.plugin.SizedWrite;
 import muster.protocol.control.UnavailableException;

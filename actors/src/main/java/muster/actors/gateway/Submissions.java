@@ -15,7 +15,7 @@ import muster.actors.view.View;
 import muster.actors.wire.Post;
 import muster.actors.wire.Submit;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.codec.Codec;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Outcome;

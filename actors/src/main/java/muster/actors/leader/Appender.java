@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import muster.actors.time.Ticker;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.log.Log;
 import muster.persistence.log.StoredBatch;
 import org.jspecify.annotations.Nullable;

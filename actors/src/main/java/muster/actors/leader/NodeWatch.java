@@ -12,7 +12,7 @@ import muster.actors.heartbeat.HeartbeatTimers;
 import muster.actors.time.Reminder;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.protocol.entity.Ids;
 import muster.protocol.entity.Outcome;
 import muster.protocol.journal.Origin;

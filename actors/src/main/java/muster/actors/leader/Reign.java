@@ -9,7 +9,7 @@ import muster.actors.time.Ticker;
 import muster.actors.wire.Post;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.keys.MissingKeyException;
 import muster.persistence.log.Log;
 import muster.persistence.log.Snapshot;

@@ -14,7 +14,7 @@ import muster.actors.wire.Late;
 import muster.actors.wire.Rejection;
 import muster.actors.wire.ToLeader;
 import muster.actors.wire.ToServer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;
 import muster.persistence.log.StoredBatch;

@@ -3,7 +3,7 @@ package muster.actors.membership;
 import java.util.Optional;
 import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

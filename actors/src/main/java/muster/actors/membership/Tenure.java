@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import muster.actors.leader.Seat;
 import muster.actors.time.Ticker;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.lease.ClusterRecord;
 import muster.persistence.lease.Incarnation;
 import muster.persistence.lease.RecordStore;

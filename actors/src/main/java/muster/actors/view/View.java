@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import muster.actors.time.Reminder;
 import muster.actors.time.Ticker;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.keys.MissingKeyException;
 import muster.persistence.log.Annex;
 import muster.persistence.log.Log;

@@ -3,7 +3,7 @@ package muster.actors.simulation;
 import java.util.Random;
 import muster.actors.entity.Desk;
 import muster.actors.wire.Submit;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.plugin.EntityState;
 import muster.persistence.plugin.SizedWrite;
 import muster.protocol.entity.EntityId;

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.protocol.control.Consistency;
 import muster.protocol.entity.Command;
 import muster.protocol.entity.Ids;

@@ -12,7 +12,7 @@ import muster.actors.HeartbeatSettings;
 import muster.actors.time.Ticker;
 import muster.actors.wire.KryoSerializer;
 import muster.actors.wire.Wire;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.MemoryJournal;
 import muster.persistence.log.Annex;
 import muster.persistence.log.Snapshot;

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import muster.actors.time.FakeTicker;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.MemoryJournal;
 import muster.persistence.history.Scribe;

@@ -19,7 +19,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import muster.cli.terminal.CommandFailure;
 import muster.client.api.port.WebSocket;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
@@ -189,7 +189,7 @@ public final class Api {
 
     public ApiFailure unreachable(IOException cause) {
         if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
-            String why = cause instanceof ConnectException ? Preflight.reason(cause) : "unknown host";
+            String why = cause instanceof ConnectException ? IoFailures.reason(cause) : "unknown host";
             return new ApiFailure(
                     "no agent answers at %s (%s). Start one with 'muster agent -dev', or set %s."
                             .formatted(base, why, addressSettings),
@@ -198,10 +198,10 @@ public final class Api {
         if (cause instanceof SSLException) {
             return new ApiFailure(
                     "TLS with the agent at %s failed: %s. Check NOMAD_CACERT, NOMAD_CLIENT_CERT and NOMAD_CLIENT_KEY."
-                            .formatted(base, Preflight.reason(cause)),
+                            .formatted(base, IoFailures.reason(cause)),
                     cause);
         }
-        return new ApiFailure("lost the agent at %s: %s".formatted(base, Preflight.reason(cause)), cause);
+        return new ApiFailure("lost the agent at %s: %s".formatted(base, IoFailures.reason(cause)), cause);
     }
 
     private static byte[] bytes(JsonNode json) {

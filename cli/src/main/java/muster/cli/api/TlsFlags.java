@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
+import muster.persistence.IoFailures;
 import muster.persistence.cassandra.PemFiles;
-import muster.persistence.embedded.Preflight;
 import muster.protocol.tls.AnyCertificate;
 import muster.protocol.tls.Credentials;
 import muster.protocol.tls.PeerName;
@@ -100,7 +100,7 @@ public final class TlsFlags {
             }
             return files;
         } catch (IOException e) {
-            throw new CommandFailure("cannot read %s: %s".formatted(folder, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot read %s: %s".formatted(folder, IoFailures.reason(e)), e);
         }
     }
 }

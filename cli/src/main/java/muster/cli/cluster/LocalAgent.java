@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import muster.cli.config.Listener;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Installation;
+import muster.persistence.IoFailures;
 import muster.persistence.embedded.JournalNode;
-import muster.persistence.embedded.Preflight;
 
 /**
  * One agent of a local cluster. It takes {@code port} for HTTP and, as a server, the two after it. The fifth and sixth after it are for Consul's API and DNS.
@@ -112,7 +112,7 @@ record LocalAgent(String name, Path home, int port, String role) {
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile().toFile()))
                     .start();
         } catch (IOException e) {
-            throw new CommandFailure("cannot start %s: %s".formatted(name, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot start %s: %s".formatted(name, IoFailures.reason(e)), e);
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
 import muster.hcl.source.Source;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 
 /** Finds the files that {@code -config} flags name. */
 public final class ConfigFiles {
@@ -53,6 +53,6 @@ public final class ConfigFiles {
 
     private static CommandFailure unreadable(Path path, IOException cause) {
         return new CommandFailure(
-                "cannot read the configuration %s: %s".formatted(path, Preflight.reason(cause)), cause);
+                "cannot read the configuration %s: %s".formatted(path, IoFailures.reason(cause)), cause);
     }
 }

@@ -8,7 +8,7 @@ import java.nio.file.StandardOpenOption;
 import muster.cli.terminal.Action;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -68,7 +68,7 @@ final class JobInitCommand implements Action {
         } catch (FileAlreadyExistsException e) {
             throw new CommandFailure(file + " exists already", e);
         } catch (IOException e) {
-            throw new CommandFailure("cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot write %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
         terminal.out().println("Example job file written to " + file);
         return 0;

@@ -19,7 +19,7 @@ import muster.cli.api.Api;
 import muster.cli.api.Route;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 
 /** A folder of an agent's answers. One that cannot be had is noted and costs no other. Any thread may add to it. */
 final class Bundle {
@@ -63,7 +63,7 @@ final class Bundle {
                 Files.writeString(root.resolve(name + ".error"), e.getMessage() + "\n");
             }
         } catch (IOException e) {
-            throw new CommandFailure("cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot write %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
     }
 

@@ -26,7 +26,7 @@ import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Span;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Words;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -133,7 +133,7 @@ final class DebugCommand extends ApiCommand {
                             bundle.missing() == 0 ? "" : ", without " + Words.count(bundle.missing(), "file"));
             return 0;
         } catch (IOException e) {
-            throw new CommandFailure("cannot write %s: %s".formatted(root, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot write %s: %s".formatted(root, IoFailures.reason(e)), e);
         }
     }
 

@@ -23,8 +23,8 @@ import muster.cli.terminal.Report;
 import muster.cli.terminal.Table;
 import muster.cli.terminal.Terminal;
 import muster.http.StateJson;
+import muster.persistence.IoFailures;
 import muster.persistence.checkpoint.SnapshotFile;
-import muster.persistence.embedded.Preflight;
 import muster.protocol.schema.Bytes;
 import muster.protocol.view.ClusterState;
 import picocli.CommandLine.Command;
@@ -56,7 +56,7 @@ final class SnapshotCommands {
             }
             return Files.readAllBytes(file);
         } catch (IOException e) {
-            throw new CommandFailure("cannot read %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot read %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
     }
 
@@ -114,7 +114,7 @@ final class SnapshotCommands {
                     directory.force(true);
                 }
             } catch (IOException e) {
-                throw new CommandFailure("cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+                throw new CommandFailure("cannot write %s: %s".formatted(file, IoFailures.reason(e)), e);
             }
         }
     }
@@ -210,7 +210,7 @@ final class SnapshotCommands {
                 StateJson.write(open(file, read(file)).state(), terminal.out());
                 return 0;
             } catch (IOException e) {
-                throw new CommandFailure("cannot print the state: " + Preflight.reason(e), e);
+                throw new CommandFailure("cannot print the state: " + IoFailures.reason(e), e);
             }
         }
     }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import muster.cli.terminal.CommandFailure;
+import muster.persistence.IoFailures;
 import muster.persistence.embedded.Preflight;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +45,7 @@ public final class WorkFolder implements AutoCloseable {
             }
             return new WorkFolder(path, chosen.isEmpty(), lock);
         } catch (IOException e) {
-            throw new CommandFailure("cannot lock %s: %s".formatted(path, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot lock %s: %s".formatted(path, IoFailures.reason(e)), e);
         }
     }
 
@@ -87,7 +88,7 @@ public final class WorkFolder implements AutoCloseable {
             return Files.createTempDirectory(
                     "muster-", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
         } catch (IOException e) {
-            throw new CommandFailure("cannot make a temporary folder: " + Preflight.reason(e), e);
+            throw new CommandFailure("cannot make a temporary folder: " + IoFailures.reason(e), e);
         }
     }
 }

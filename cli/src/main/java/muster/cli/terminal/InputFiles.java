@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import muster.hcl.source.Source;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 
 /** Reads the files that a user names, where {@code -} is standard input. */
 public final class InputFiles {
@@ -26,7 +26,7 @@ public final class InputFiles {
             }
             return bytes;
         } catch (IOException e) {
-            throw new CommandFailure("cannot read %s: %s".formatted(describe(name), Preflight.reason(e)), e);
+            throw new CommandFailure("cannot read %s: %s".formatted(describe(name), IoFailures.reason(e)), e);
         }
     }
 

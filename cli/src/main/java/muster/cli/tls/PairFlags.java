@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import picocli.CommandLine.Option;
 
 /** Where a certificate and its key are written. */
@@ -46,7 +46,7 @@ final class PairFlags {
                             file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))),
                     text);
         } catch (IOException e) {
-            throw new CommandFailure("cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new CommandFailure("cannot write %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
     }
 }

@@ -23,7 +23,7 @@ import muster.cli.terminal.CommandFailure;
 import muster.cli.terminal.Terminal;
 import muster.cli.terminal.Verbatim;
 import muster.cli.terminal.Words;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -154,7 +154,7 @@ public final class WatchCommand extends ApiCommand implements Verbatim {
             }
             return false;
         } catch (IOException e) {
-            terminal.warn("lost the stream (%s); reconnecting".formatted(Preflight.reason(e)));
+            terminal.warn("lost the stream (%s); reconnecting".formatted(IoFailures.reason(e)));
             return true;
         }
     }

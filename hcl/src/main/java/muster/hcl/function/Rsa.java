@@ -1,6 +1,5 @@
 package muster.hcl.function;
 
-import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.ProviderException;
@@ -11,12 +10,13 @@ import java.util.regex.Pattern;
 import javax.crypto.Cipher;
 import muster.hcl.value.Value;
 import muster.hcl.value.ValueException;
+import muster.protocol.tls.Pkcs8;
 
 /** {@code rsadecrypt}: PKCS #1 v1.5, with an unencrypted PEM key. */
 final class Rsa {
     private static final Pattern PEM =
             Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END");
-    private static final byte[] VERSION_AND_ALGORITHM = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
+    private static final byte[] ALGORITHM = HexFormat.of().parseHex("300d06092a864886f70d0101010500");
     private static final int LONGEST_KEY = 10_000;
 
     private Rsa() {}
@@ -36,24 +36,11 @@ final class Rsa {
         arguments.budget().spend(size * size * size);
         try {
             Cipher cipher = Cipher.getInstance("RSA/ECB/PKCS1Padding");
-            PKCS8EncodedKeySpec spec = new PKCS8EncodedKeySpec(pem.group(1) == null ? key : asPkcs8(key));
+            PKCS8EncodedKeySpec spec = new PKCS8EncodedKeySpec(pem.group(1) == null ? key : Pkcs8.wrap(ALGORITHM, key));
             cipher.init(Cipher.DECRYPT_MODE, KeyFactory.getInstance("RSA").generatePrivate(spec));
             return Value.of(EncodingFunctions.utf8(cipher.doFinal(secret), "The decrypted bytes are"));
         } catch (GeneralSecurityException | ProviderException | ArithmeticException e) {
             throw new ValueException("The key does not decrypt this text.");
         }
-    }
-
-    /** The JDK reads only PKCS #8, which is a PKCS #1 key in an envelope that names the algorithm. */
-    private static byte[] asPkcs8(byte[] pkcs1) {
-        int content = VERSION_AND_ALGORITHM.length + 4 + pkcs1.length;
-        return ByteBuffer.allocate(4 + content)
-                .putShort((short) 0x3082)
-                .putShort((short) content)
-                .put(VERSION_AND_ALGORITHM)
-                .putShort((short) 0x0482)
-                .putShort((short) pkcs1.length)
-                .put(pkcs1)
-                .array();
     }
 }

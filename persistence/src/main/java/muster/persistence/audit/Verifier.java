@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.checkpoint.Manifest;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;

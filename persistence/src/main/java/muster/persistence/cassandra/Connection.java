@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import muster.persistence.Stages;
 import muster.protocol.control.UnavailableException;
 import muster.protocol.schema.Bytes;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.net.ssl.SSLContext;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import muster.protocol.tls.Credentials;
 import muster.protocol.tls.PeerName;
 import muster.protocol.tls.Pem;
@@ -34,7 +34,7 @@ public final class PemFiles {
             }
             return new Pem(file.toString(), new String(bytes, StandardCharsets.ISO_8859_1));
         } catch (IOException e) {
-            throw new IllegalArgumentException("cannot read %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new IllegalArgumentException("cannot read %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
     }
 

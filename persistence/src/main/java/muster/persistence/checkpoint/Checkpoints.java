@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.codec.Codec;
 import muster.persistence.keys.KeySource;
 import muster.persistence.keys.RootKey;

@@ -7,7 +7,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Objects;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.codec.Codec;
 import muster.persistence.keys.RootKey;
 import muster.protocol.schema.NewerFormatException;

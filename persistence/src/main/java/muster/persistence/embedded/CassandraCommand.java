@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import muster.persistence.IoFailures;
 
 /** Readies a node's folder and gives the command that runs it there. */
 public final class CassandraCommand {
@@ -89,7 +90,7 @@ public final class CassandraCommand {
         try {
             return Files.writeString(file, yaml(node) + guard.install(node));
         } catch (IOException e) {
-            throw new JournalStartException("journal: cannot write %s: %s".formatted(file, Preflight.reason(e)), e);
+            throw new JournalStartException("journal: cannot write %s: %s".formatted(file, IoFailures.reason(e)), e);
         }
     }
 

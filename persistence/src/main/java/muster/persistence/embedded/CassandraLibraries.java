@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import muster.persistence.IoFailures;
 
 /** Finds Cassandra's jars: beside ours in an installation, or in its module's build folder in a checkout. */
 final class CassandraLibraries {
@@ -29,7 +30,7 @@ final class CassandraLibraries {
                     .map(name -> folder.resolve(name).toString())
                     .collect(Collectors.joining(File.pathSeparator));
         } catch (IOException e) {
-            throw new JournalStartException("cannot read %s: %s".formatted(folder, Preflight.reason(e)), e);
+            throw new JournalStartException("cannot read %s: %s".formatted(folder, IoFailures.reason(e)), e);
         }
     }
 

@@ -8,19 +8,14 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import muster.persistence.IoFailures;
 
 /** Finds in a moment what would otherwise end a start late and with a stack trace. */
 public final class Preflight {
@@ -40,7 +35,9 @@ public final class Preflight {
                 return Optional.empty();
             } catch (IOException e) {
                 return Optional.of("cannot listen on %s: %s"
-                        .formatted(JournalNode.hostAndPort(address.getAddress(), address.getPort()), reason(e)));
+                        .formatted(
+                                JournalNode.hostAndPort(address.getAddress(), address.getPort()),
+                                IoFailures.reason(e)));
             }
         });
     }
@@ -57,27 +54,10 @@ public final class Preflight {
                         () -> canLock(file) ? Optional.empty() : Optional.of(folder + " is in use by another process"));
             }
         } catch (IOException e) {
-            return Optional.of("cannot write to %s: %s".formatted(folder, reason(e)));
+            return Optional.of("cannot write to %s: %s".formatted(folder, IoFailures.reason(e)));
         } catch (UncheckedIOException e) {
-            return Optional.of("cannot lock %s: %s".formatted(lockFile, reason(e.getCause())));
+            return Optional.of("cannot lock %s: %s".formatted(lockFile, IoFailures.reason(e.getCause())));
         }
-    }
-
-    /** The cause of a failed file or socket operation in words; the JDK's message is often only a path. */
-    public static String reason(@Nullable IOException failure) {
-        if (failure instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        if (failure instanceof FileAlreadyExistsException) {
-            return "it is not a folder";
-        }
-        if (failure instanceof NoSuchFileException) {
-            return "no such file or folder";
-        }
-        String words = failure instanceof FileSystemException file
-                ? file.getReason()
-                : failure == null ? null : failure.getMessage();
-        return words == null ? String.valueOf(failure) : words.toLowerCase(Locale.ROOT);
     }
 
     private static boolean canLock(FileChannel file) {

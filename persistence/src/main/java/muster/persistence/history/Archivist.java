@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.checkpoint.Manifest;
 import muster.persistence.log.Position;
 import muster.persistence.log.Snapshot;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.checkpoint.Checkpoints;
 import muster.persistence.checkpoint.Manifest;
 import muster.persistence.log.DamagedJournalException;

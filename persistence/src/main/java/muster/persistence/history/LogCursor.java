@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletionStage;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.log.Log;
 import muster.persistence.log.StoredBatch;
 import org.jspecify.annotations.Nullable;

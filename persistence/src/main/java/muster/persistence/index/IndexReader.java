@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.Storage;
 import muster.protocol.audit.Term;
 import muster.protocol.schema.Bytes;

@@ -1,7 +1,7 @@
 package muster.persistence.index;
 
 import java.util.SortedMap;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Position;
 import muster.protocol.audit.Term;

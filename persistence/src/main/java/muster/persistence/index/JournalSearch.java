@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.history.JournalReader;
 import muster.persistence.history.Storage;
 import muster.persistence.log.Log;

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.log.Log;
 import muster.persistence.log.Position;
 import muster.protocol.control.UnavailableException;

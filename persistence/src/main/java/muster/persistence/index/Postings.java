@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.keys.KeySource;
 import muster.persistence.log.Log;
 import muster.persistence.log.StoredBatch;

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import muster.persistence.embedded.Preflight;
+import muster.persistence.IoFailures;
 import muster.protocol.schema.Bytes;
 import muster.protocol.schema.FormatLabel;
 import org.slf4j.Logger;
@@ -119,7 +119,7 @@ public final class Keystore implements KeySource {
             sync(folder);
             sync(requireNonNull(folder.toAbsolutePath().getParent()));
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot keep a key in %s: %s".formatted(folder, Preflight.reason(e)), e);
+            throw new UncheckedIOException("cannot keep a key in %s: %s".formatted(folder, IoFailures.reason(e)), e);
         }
         held.put(key.id(), key);
     }
@@ -129,7 +129,8 @@ public final class Keystore implements KeySource {
         try {
             Files.deleteIfExists(folder.resolve(id + SUFFIX));
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot remove a key from %s: %s".formatted(folder, Preflight.reason(e)), e);
+            throw new UncheckedIOException(
+                    "cannot remove a key from %s: %s".formatted(folder, IoFailures.reason(e)), e);
         }
         held.remove(id);
     }

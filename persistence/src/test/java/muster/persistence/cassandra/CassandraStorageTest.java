@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import muster.persistence.Stages;
 import muster.persistence.audit.OfflineJournal;
 import muster.persistence.audit.Verification;
 import muster.persistence.checkpoint.CassandraShelf;

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import muster.persistence.cassandra.Stages;
+import muster.persistence.Stages;
 import muster.persistence.log.Annex;
 import muster.persistence.log.Log;
 import muster.persistence.log.Snapshot;

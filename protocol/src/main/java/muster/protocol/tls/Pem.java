@@ -1,7 +1,6 @@
 package muster.protocol.tls;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -12,6 +11,7 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -23,9 +23,7 @@ import java.util.regex.Pattern;
  */
 public record Pem(String source, String text) {
     private static final Pattern BEGIN = Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----");
-    private static final int SEQUENCE = 0x30;
-    private static final int OCTET_STRING = 0x04;
-    private static final byte[] VERSION_ZERO = {0x02, 0x01, 0x00};
+    private static final byte[] ANY_MESSAGE = {1};
 
     private record Block(String label, int line, String base64) {}
 
@@ -58,7 +56,8 @@ public record Pem(String source, String text) {
             throw problem(block, "the key has a passphrase: remove it with \"openssl pkey\"");
         }
         PublicKey expected = certificate.getPublicKey();
-        byte[] encoded = block.label().equals("PRIVATE KEY") ? decode(block) : asPkcs8(decode(block), expected);
+        byte[] encoded =
+                block.label().equals("PRIVATE KEY") ? decode(block) : Pkcs8.wrap(algorithmOf(expected), decode(block));
         String mismatch = "the key does not match the certificate in " + certificateSource;
         try {
             PrivateKey key =
@@ -123,35 +122,17 @@ public record Pem(String source, String text) {
                     default -> key.getAlgorithm();
                 });
         signature.initSign(key);
-        signature.update(VERSION_ZERO);
+        signature.update(ANY_MESSAGE);
         byte[] proof = signature.sign();
         signature.initVerify(expected);
-        signature.update(VERSION_ZERO);
+        signature.update(ANY_MESSAGE);
         return signature.verify(proof);
     }
 
-    /** PKCS #8 is the older forms wrapped with the algorithm's identifier, which opens the public key's encoding too. */
-    private static byte[] asPkcs8(byte[] bare, PublicKey counterpart) {
-        byte[] info = counterpart.getEncoded();
-        int algorithm = info[1] < 0 ? 2 + (info[1] & 0x7f) : 2;
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        content.writeBytes(VERSION_ZERO);
-        content.write(info, algorithm, 2 + info[algorithm + 1]);
-        content.writeBytes(der(OCTET_STRING, bare));
-        return der(SEQUENCE, content.toByteArray());
-    }
-
-    private static byte[] der(int tag, byte[] content) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        out.write(tag);
-        if (content.length > 0xff) {
-            out.write(0x82);
-            out.write(content.length >> 8);
-        } else if (content.length > 0x7f) {
-            out.write(0x81);
-        }
-        out.write(content.length);
-        out.writeBytes(content);
-        return out.toByteArray();
+    /** The identifier of a key's algorithm opens its encoding. */
+    private static byte[] algorithmOf(PublicKey key) {
+        byte[] info = key.getEncoded();
+        int start = info[1] < 0 ? 2 + (info[1] & 0x7f) : 2;
+        return Arrays.copyOfRange(info, start, start + 2 + info[start + 1]);
     }
 }
