@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * be planned on an old state and refused. The broker's slots bound those who wait here.
  */
 final class PlanBudget {
-    static final int ALLOCATIONS = 2048;
+    static final int ALLOCATIONS = 4096;
     /** A small job never waits behind large ones. */
     static final int SMALL = 16;
 
@@ -22,12 +22,12 @@ final class PlanBudget {
     private final Deque<Waiter> waiting = new ArrayDeque<>();
     private int spent;
 
-    /** Starts the work when there is room for it. No job takes more than half, so that two can always overlap. */
+    /** Starts the work when there is room for it. No job takes more than a quarter, so that planning overlaps commits. */
     <T> CompletionStage<T> within(long allocations, Supplier<CompletionStage<T>> work) {
         if (allocations <= SMALL) {
             return work.get();
         }
-        Waiter waiter = new Waiter((int) Math.min(allocations, ALLOCATIONS / 2), new CompletableFuture<>());
+        Waiter waiter = new Waiter((int) Math.min(allocations, ALLOCATIONS / 4), new CompletableFuture<>());
         synchronized (this) {
             waiting.add(waiter);
         }

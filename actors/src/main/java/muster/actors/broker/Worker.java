@@ -40,7 +40,7 @@ public final class Worker {
     /** Nodes refuse a plan when another took their room first. A fresh plan usually fits. */
     private static final int MOST_ATTEMPTS = 5;
 
-    private static final int NODES_AT_ONCE = 256;
+    private static final int NODES_AT_ONCE = 512;
 
     private final View view;
     private final Submitter submitter;

@@ -20,12 +20,14 @@ class PlanBudgetTest {
         plan("huge", 50_000);
         plan("large", 1000);
         plan("third", 1000);
-        plan("fourth", 20);
+        plan("fourth", 1000);
+        plan("fifth", 1000);
+        plan("sixth", 20);
         plan("small", PlanBudget.SMALL);
-        assertThat(started.keySet()).containsExactly("huge", "large", "small");
+        assertThat(started.keySet()).containsExactly("huge", "large", "third", "fourth", "small");
 
         started.get("large").completeExceptionally(new IllegalStateException("a plan that fails gives its share back"));
 
-        assertThat(started.keySet()).containsExactly("huge", "large", "small", "third", "fourth");
+        assertThat(started.keySet()).containsExactly("huge", "large", "third", "fourth", "small", "fifth", "sixth");
     }
 }
